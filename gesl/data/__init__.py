@@ -1,0 +1,1 @@
+"""Files to a `Dataset`, its splits, and tables back to files."""

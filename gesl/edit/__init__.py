@@ -1,0 +1,1 @@
+"""Alphabets, trees, Freeman chains, and the kernels that find edit scripts."""

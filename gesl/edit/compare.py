@@ -1,0 +1,177 @@
+"""Distances, e_G and operation counts for many pairs, in blocks over threads."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gesl.edit.matching import BLOCK_WORK, Matcher
+from gesl.edit.operations import UNIT_PRICES, Prices, count_operations, sum_savings
+from gesl.edit.string_kernels import LANES, compare_in_lanes
+from gesl.errors import InputError
+from gesl.stages import kept, would_keep
+from gesl.work import run_blocks, spans
+
+# Lanes need a table of all codes by all codes, and a trail for every lane. Beyond these sizes, pairs go one by one.
+_MAX_LANE_CODES = 2_100
+_MAX_LANE_TRAIL = 32_768
+_LANE_WORD_WORK = 2
+_TILE_PAIRS = 65_536
+_MAX_COUNT = np.iinfo(np.uint16).max
+_NO_SAVINGS = np.zeros((0, 0), np.uint64)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Operations by pair, as compressed rows. Column k is the flat cell `cells[k]` of the cost matrix."""
+
+    starts: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    cells: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def sparse(self) -> Any:
+        from scipy.sparse import csr_array
+
+        parts = (self.values.astype(float), self.columns.astype(np.int64), self.starts.copy())
+        return csr_array(parts, shape=(len(self), len(self.cells)))
+
+    def totals(self) -> np.ndarray:
+        """How often each column's operation occurs."""
+        totals = np.zeros(len(self.cells))
+        for span in spans(len(self.columns), 1 << 20):
+            totals += np.bincount(self.columns[span], self.values[span], len(self.cells))
+        return totals
+
+    def pairs_using(self, cell: int) -> np.ndarray:
+        entries = np.flatnonzero((self.cells == cell)[self.columns])
+        return np.searchsorted(self.starts, entries, side="right") - 1
+
+
+def _pair_arrays(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.ascontiguousarray(pairs[:, 0], np.int64), np.ascontiguousarray(pairs[:, 1], np.int64)
+
+
+def pair_counts(matcher: Matcher, pairs: np.ndarray, symbols: int, n_jobs: int | None = None) -> Counts:
+    """The operations of each pair's script, over an alphabet of so many `symbols`."""
+    x, y, side = matcher.x, matcher.y, symbols + 1
+    if (longest := max(x.lengths.max(), y.lengths.max())) > _MAX_COUNT:
+        raise InputError(f"An item has {longest:,} symbols. Costs are learned from items of up to {_MAX_COUNT:,}.")
+    all_left, all_right = _pair_arrays(pairs)
+    used = np.zeros(side * side, bool)
+
+    def count(block: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        left, right = all_left[block], all_right[block]
+        room = int(x.lengths[left].sum() + y.lengths[right].sum())
+        lengths, cells, values = np.empty(len(left), np.int64), np.empty(room, np.uint32), np.empty(room, np.uint16)
+        written = count_operations(
+            x.codes, x.offsets, y.codes, y.offsets, left, right, matcher.match(left, right),
+            side, np.zeros(side * side, np.int32), np.zeros(longest, np.int64), lengths, cells, values,
+        )  # fmt: skip
+        used[cells[:written]] = True
+        return lengths, cells[:written].copy(), values[:written].copy()
+
+    blocks = run_blocks(count, matcher.blocks(all_left, all_right), "Finding the pairs' scripts", n_jobs)
+    column_of = (np.cumsum(used) - 1).astype(np.uint32)
+    lengths, cells, values = zip(*blocks, strict=True)
+    for part in cells:
+        part[:] = column_of[part]
+    starts = np.concatenate([[0], np.cumsum(np.concatenate(lengths))])
+    return Counts(starts, np.concatenate(cells), np.concatenate(values), np.flatnonzero(used))
+
+
+class _Pricer:
+    """Turns matchings into costs."""
+
+    def __init__(self, matcher: Matcher, prices: Prices) -> None:
+        self.x, self.y, self.prices = matcher.x, matcher.y, prices
+        self.deleting = prices.gap_totals(self.x.codes, self.x.offsets, inserted=False)
+        self.inserting = prices.gap_totals(self.y.codes, self.y.offsets, inserted=True)
+
+    def costs(self, left: np.ndarray, right: np.ndarray, partners: np.ndarray) -> np.ndarray:
+        x, y, saved = self.x, self.y, np.empty(len(left), np.int64)
+        sum_savings(x.codes, x.offsets, y.codes, y.offsets, left, right, partners, self.prices.table, saved)
+        return (self.deleting[left] + self.inserting[right] - saved) * self.prices.unit
+
+
+def pair_costs(matcher: Matcher, pairs: np.ndarray, prices: Prices, n_jobs: int | None = None) -> np.ndarray:
+    """e_G of each pair."""
+    left, right = _pair_arrays(pairs)
+    pricer, out = _Pricer(matcher, prices), np.empty(len(pairs))
+
+    def fill(block: slice) -> None:
+        out[block] = pricer.costs(left[block], right[block], matcher.match(left[block], right[block]))
+
+    run_blocks(fill, matcher.blocks(left, right), "Comparing pairs", n_jobs)
+    return out
+
+
+def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES, n_jobs: int | None = None) -> np.ndarray:
+    """e_G from every item of x to every item of y. At unit prices, that is the edit distance."""
+    x, y = matcher.x, matcher.y
+    out = np.empty((len(x), len(y)))
+    if not out.size:
+        return out
+    pricer, rows = _Pricer(matcher, prices), np.argsort(x.lengths, kind="stable")
+    if matcher.method == "strings" and matcher.code_count <= _MAX_LANE_CODES:
+        in_lanes = (x.lengths[rows] // 64 + 1) * (y.lengths.max() + 64) <= _MAX_LANE_TRAIL
+        _fill_in_lanes(matcher, pricer, rows[in_lanes], out, n_jobs)
+        rows = rows[~in_lanes]
+    if len(rows):
+        _fill_by_pairs(matcher, pricer, rows, out, n_jobs)
+    return out
+
+
+def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
+    x, y, prices = matcher.x, matcher.y, pricer.prices
+    savings = _NO_SAVINGS if prices is UNIT_PRICES else prices.savings(matcher.code_count).view(np.uint64)
+    longest, mean_length = int(y.lengths.max()), y.lengths.mean() + 1
+
+    def fill(block: tuple[np.ndarray, int, slice]) -> None:
+        group, words, span = block
+        masks = np.zeros(matcher.code_count * words * LANES, np.uint64)
+        trail = np.empty(max(longest, 1) * words * 2 * LANES, np.uint64)
+        found = np.empty((len(group), span.stop - span.start), np.int64)
+        compare_in_lanes(
+            x.codes, x.offsets, group, y.codes, y.offsets, span.start, span.stop, words, savings, masks, trail, found
+        )
+        if prices is not UNIT_PRICES:
+            found = (pricer.deleting[group, None] + pricer.inserting[span] - found) * prices.unit
+        out[group, span] = found
+
+    blocks = []
+    for lanes in spans(len(rows), LANES):
+        words = int(x.lengths[rows[lanes][-1]]) // 64 + 1
+        breadth = int(BLOCK_WORK / (_LANE_WORD_WORK * LANES * words * mean_length)) + 1
+        blocks += [(rows[lanes], words, span) for span in spans(len(y), breadth)]
+    run_blocks(fill, blocks, "Comparing items", n_jobs)
+
+
+def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
+    x, y = matcher.x, matcher.y
+    # Tree scripts are slow to find and quick to price, so they are worth keeping for other costs.
+    keep = matcher.method != "strings" and would_keep(4 * len(x.codes) * len(y))
+    typical = np.argsort(y.lengths)[[len(y) * 3 // 4] * len(rows)]
+    work = matcher.work(rows, typical)
+    tiles = []
+    for span in spans(len(rows), 32):
+        pairs = min(_TILE_PAIRS, int(BLOCK_WORK // work[span].max()) + 1)
+        for part in spans(span.stop - span.start, pairs):
+            group = rows[span][part]
+            tiles += [(group, columns) for columns in spans(len(y), pairs // len(group))]
+
+    def fill(tile: tuple[np.ndarray, slice]) -> None:
+        group, columns = tile
+        others = np.arange(columns.start, columns.stop)
+        # The string kernel prepares the left item, and the tree kernels the right one, so that one changes least.
+        left, right = (
+            grid.ravel() for grid in np.meshgrid(group, others, indexing="ij" if matcher.method == "strings" else "xy")
+        )
+        key = ("matchings", matcher.key, int(group[0]), columns.start)
+        partners = kept(key, lambda: matcher.match(left, right)) if keep else matcher.match(left, right)
+        out[left, right] = pricer.costs(left, right, partners)
+
+    run_blocks(fill, tiles, "Comparing items", n_jobs)

@@ -1,0 +1,86 @@
+"""Results of stages, kept by what they depend on, so that a changed setting redoes only what follows from it."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+Value = TypeVar("Value")
+
+_ENTRY_BYTES = 1_000
+
+
+def digest(*arrays: np.ndarray | None) -> bytes:
+    """A key for the whole content of numeric arrays."""
+    hasher = hashlib.sha256()
+    for array in arrays:
+        if array is not None:
+            hasher.update(f"{array.dtype}{array.shape}".encode())
+            hasher.update(np.ascontiguousarray(array).data)
+    return hasher.digest()
+
+
+def _array_bytes(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, tuple | list):
+        return sum(map(_array_bytes, value))
+    if is_dataclass(value):
+        return sum(_array_bytes(getattr(value, field.name)) for field in fields(value))
+    return 0
+
+
+class StageCache:
+    """Drops the least recently used results when their arrays pass `capacity` bytes. Threads may share one."""
+
+    def __init__(self, capacity: int = 400_000_000) -> None:
+        self.capacity = capacity
+        self.used = 0
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key][0]
+        value = compute()
+        size = _array_bytes(value) + _ENTRY_BYTES
+        with self._lock:
+            if key not in self._entries and size <= self.capacity // 2:
+                self._entries[key] = (value, size)
+                self.used += size
+                while self.used > self.capacity:
+                    self.used -= self._entries.popitem(last=False)[1][1]
+        return value
+
+
+_cache: ContextVar[StageCache | None] = ContextVar("stage_cache", default=None)
+
+
+@contextmanager
+def keeping(cache: StageCache | None = None) -> Iterator[None]:
+    """Keep stages during this block: in `cache`, else in the one already in use, else in a new one."""
+    token = _cache.set(cache or _cache.get() or StageCache())
+    try:
+        yield
+    finally:
+        _cache.reset(token)
+
+
+def would_keep(size: int) -> bool:
+    """Whether a result of `size` bytes is worth making only so that it can be kept."""
+    cache = _cache.get()
+    return cache is not None and size <= cache.capacity // 4
+
+
+def kept(key: Hashable, compute: Callable[[], Value]) -> Value:
+    """The result of `compute`, which must depend on nothing but `key`, and which the caller must not change."""
+    cache = _cache.get()
+    return compute() if cache is None else cache.get(key, compute)

@@ -1,0 +1,111 @@
+"""Blocks of work over threads, with progress and cancelling."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from gesl.errors import check_count
+
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+
+
+class Cancelled(Exception):
+    """Raised inside work whose watcher asked it to stop."""
+
+
+@dataclass(frozen=True)
+class _Watcher:
+    progress: Callable[[str, float], None] | None = None
+    cancelled: Callable[[], bool] | None = None
+
+
+_UNWATCHED = _Watcher()
+_watcher: ContextVar[_Watcher] = ContextVar("watcher", default=_UNWATCHED)
+
+
+@contextmanager
+def watch(
+    progress: Callable[[str, float], None] | None = None, cancelled: Callable[[], bool] | None = None
+) -> Iterator[None]:
+    """Follow the work done in this block.
+
+    `progress(stage, share_done)` is called as it advances. Once `cancelled()` is true, it raises `Cancelled`.
+    """
+    token = _watcher.set(_Watcher(progress, cancelled))
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def announce(stage: str, share_done: float = 0.0) -> None:
+    if (progress := _watcher.get().progress) is not None:
+        progress(stage, share_done)
+
+
+def report(stage: str, share_done: float = 0.0) -> None:
+    """Tell the watcher how far the work is, and stop here if it was cancelled."""
+    if (cancelled := _watcher.get().cancelled) is not None and cancelled():
+        raise Cancelled
+    announce(stage, share_done)
+
+
+@cache
+def core_count() -> int:
+    from joblib import cpu_count  # it knows of containers' quotas
+
+    return int(cpu_count())
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """None and -1 mean every core; -2 all but one, as in joblib."""
+    if n_jobs is None:
+        return core_count()
+    if isinstance(n_jobs, int) and n_jobs < 0:
+        return max(1, core_count() + 1 + n_jobs)
+    return check_count("n_jobs", n_jobs)
+
+
+def spans(total: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def run_blocks(
+    function: Callable[[Block], Result], blocks: Sequence[Block], stage: str, n_jobs: int | None
+) -> list[Result]:
+    """`function` of each block, in order. It should spend its time in kernels that release the GIL."""
+    threads = min(thread_count(n_jobs), len(blocks))
+    results: list[Result] = []
+    if threads <= 1:
+        for block in blocks:
+            report(stage, len(results) / len(blocks))
+            results.append(function(block))
+        return results
+
+    outer = _watcher.get()
+    abandoned = threading.Event()
+
+    def run(block: Block) -> Result:
+        with watch(cancelled=lambda: abandoned.is_set() or bool(outer.cancelled and outer.cancelled())):
+            report(stage)
+            return function(block)
+
+    # Only a few blocks are in flight, so that Ctrl-C need not wait for a long queue.
+    running: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            while len(results) < len(blocks):
+                report(stage, len(results) / len(blocks))
+                while len(running) < 2 * threads and len(results) + len(running) < len(blocks):
+                    running.append(pool.submit(copy_context().run, run, blocks[len(results) + len(running)]))
+                results.append(running.popleft().result())
+        finally:
+            abandoned.set()
+    return results

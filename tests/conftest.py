@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    if not os.environ.get("GESL_DATA"):
+        pytest.skip("GESL_DATA does not name a folder of outside data")
+    return Path(os.environ["GESL_DATA"])
