@@ -10,7 +10,7 @@ from typing import Any
 import numba
 from numba.core import event
 
-from gesl.work import announce
+from gesl.work import COMPILING, announce
 
 
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
@@ -32,7 +32,7 @@ def summing_kernel(function: Callable[..., Any]) -> Any:
 
 class _CompilationNotice(event.Listener):
     def on_start(self, started: Any) -> None:
-        announce("Compiling for this machine (first use only)")
+        announce(COMPILING)
 
     def on_end(self, ended: Any) -> None:
         """The next stage's own report replaces the notice."""

@@ -6,7 +6,6 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,14 +25,17 @@ def digest(*arrays: np.ndarray | None) -> bytes:
     return hasher.digest()
 
 
-def _array_bytes(value: Any) -> int:
+def _array_bytes(value: Any, seen: set[int]) -> int:
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, tuple | list):
-        return sum(map(_array_bytes, value))
-    if is_dataclass(value):
-        return sum(_array_bytes(getattr(value, field.name)) for field in fields(value))
-    return 0
+        return sum(_array_bytes(part, seen) for part in value)
+    if isinstance(value, str):
+        return len(value)
+    return sum(_array_bytes(part, seen) for part in getattr(value, "__dict__", {}).values())
 
 
 class StageCache:
@@ -51,7 +53,7 @@ class StageCache:
                 self._entries.move_to_end(key)
                 return self._entries[key][0]
         value = compute()
-        size = _array_bytes(value) + _ENTRY_BYTES
+        size = _array_bytes(value, set()) + _ENTRY_BYTES
         with self._lock:
             if key not in self._entries and size <= self.capacity // 2:
                 self._entries[key] = (value, size)
@@ -84,3 +86,27 @@ def kept(key: Hashable, compute: Callable[[], Value]) -> Value:
     """The result of `compute`, which must depend on nothing but `key`, and which the caller must not change."""
     cache = _cache.get()
     return compute() if cache is None else cache.get(key, compute)
+
+
+_last_results: ContextVar[dict[Hashable, Any] | None] = ContextVar("last_results", default=None)
+
+
+@contextmanager
+def starting_warm() -> Iterator[None]:
+    """For searches only: two solves to one gap can differ slightly, so what is shown or saved is solved cold."""
+    token = _last_results.set({})
+    try:
+        yield
+    finally:
+        _last_results.reset(token)
+
+
+def warm_start(problem: Hashable, settings: Hashable, solve: Callable[[Value | None], Value]) -> Value:
+    """Solve cold, and keep the result. Within `starting_warm`, start from the last result for this `problem`."""
+    last = _last_results.get()
+    if last is None:
+        return kept((problem, settings), lambda: solve(None))
+    earlier_settings, earlier = last.get(problem, (None, None))
+    result = earlier if earlier is not None and earlier_settings == settings else solve(earlier)
+    last[problem] = settings, result
+    return result

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from gesl.errors import check_count
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
+
+COMPILING = "Compiling for this machine (first use only)"
 
 
 class Cancelled(Exception):
@@ -45,6 +47,19 @@ def watch(
         _watcher.reset(token)
 
 
+@contextmanager
+def watch_as(stage: str, start: float, end: float) -> Iterator[None]:
+    """Report everything in this block as one stretch of a larger stage."""
+    outer = _watcher.get()
+
+    def progress(inner: str, share_done: float) -> None:
+        if outer.progress is not None:
+            outer.progress(inner if inner == COMPILING else stage, start + (end - start) * share_done)
+
+    with watch(progress, outer.cancelled):
+        yield
+
+
 def announce(stage: str, share_done: float = 0.0) -> None:
     if (progress := _watcher.get().progress) is not None:
         progress(stage, share_done)
@@ -55,6 +70,23 @@ def report(stage: str, share_done: float = 0.0) -> None:
     if (cancelled := _watcher.get().cancelled) is not None and cancelled():
         raise Cancelled
     announce(stage, share_done)
+
+
+def run_stoppably(function: Callable[[], Result], stage: str) -> Result:
+    """For foreign code that never checks in: if the work can be cancelled, it runs in a process that can be killed."""
+    report(stage)
+    if _watcher.get().cancelled is None:
+        return function()
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    process = ProcessPoolExecutor(1)
+    try:
+        future = process.submit(function)
+        while not wait([future], timeout=0.1).done:
+            report(stage)
+        return future.result()
+    finally:
+        process.shutdown(kill_workers=True)
 
 
 @cache

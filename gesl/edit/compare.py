@@ -7,18 +7,18 @@ import numpy as np
 
 from gesl.edit.matching import BLOCK_WORK, Matcher
 from gesl.edit.operations import UNIT_PRICES, Prices, count_operations, sum_savings
-from gesl.edit.string_kernels import LANES, compare_in_lanes
+from gesl.edit.string_lanes import LANES, MAX_LENGTH, WORD_BITS, compare_in_lanes
 from gesl.errors import InputError
 from gesl.stages import kept, would_keep
 from gesl.work import run_blocks, spans
 
 # Lanes need a table of all codes by all codes, and a trail for every lane. Beyond these sizes, pairs go one by one.
 _MAX_LANE_CODES = 2_100
-_MAX_LANE_TRAIL = 32_768
-_LANE_WORD_WORK = 2
+_MAX_LANE_TRAIL = 200_000
+_LANE_WORD_WORK = 16
 _TILE_PAIRS = 65_536
 _MAX_COUNT = np.iinfo(np.uint16).max
-_NO_SAVINGS = np.zeros((0, 0), np.uint64)
+_NO_SAVINGS = np.zeros((0, 0), np.int64)
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,21 @@ class Counts:
         return np.searchsorted(self.starts, entries, side="right") - 1
 
 
+def typical_work(matcher: Matcher, *, in_matrix: bool) -> float:
+    """Nanoseconds for an average pair, estimated from the items' sizes alone, so that it is the same on every run."""
+    rng = np.random.default_rng(0)
+    work = float(matcher.work(rng.integers(len(matcher.x), size=500), rng.integers(len(matcher.y), size=500)).mean())
+    in_lanes = in_matrix and matcher.method == "strings" and matcher.x.lengths.mean() < MAX_LENGTH
+    return work / 4 if in_lanes else work
+
+
 def _pair_arrays(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.ascontiguousarray(pairs[:, 0], np.int64), np.ascontiguousarray(pairs[:, 1], np.int64)
 
 
-def pair_counts(matcher: Matcher, pairs: np.ndarray, symbols: int, n_jobs: int | None = None) -> Counts:
+def pair_counts(
+    matcher: Matcher, pairs: np.ndarray, symbols: int, n_jobs: int | None = None, *, symmetric: bool = False
+) -> Counts:
     """The operations of each pair's script, over an alphabet of so many `symbols`."""
     x, y, side = matcher.x, matcher.y, symbols + 1
     if (longest := max(x.lengths.max(), y.lengths.max())) > _MAX_COUNT:
@@ -69,7 +79,7 @@ def pair_counts(matcher: Matcher, pairs: np.ndarray, symbols: int, n_jobs: int |
         lengths, cells, values = np.empty(len(left), np.int64), np.empty(room, np.uint32), np.empty(room, np.uint16)
         written = count_operations(
             x.codes, x.offsets, y.codes, y.offsets, left, right, matcher.match(left, right),
-            side, np.zeros(side * side, np.int32), np.zeros(longest, np.int64), lengths, cells, values,
+            side, symmetric, np.zeros(side * side, np.int32), np.zeros(longest, np.int64), lengths, cells, values,
         )  # fmt: skip
         used[cells[:written]] = True
         return lengths, cells[:written].copy(), values[:written].copy()
@@ -116,8 +126,9 @@ def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES, n_jobs: int | No
     if not out.size:
         return out
     pricer, rows = _Pricer(matcher, prices), np.argsort(x.lengths, kind="stable")
-    if matcher.method == "strings" and matcher.code_count <= _MAX_LANE_CODES:
-        in_lanes = (x.lengths[rows] // 64 + 1) * (y.lengths.max() + 64) <= _MAX_LANE_TRAIL
+    if matcher.method == "strings" and matcher.unit_costs and matcher.code_count <= _MAX_LANE_CODES:
+        trails = (x.lengths[rows] // WORD_BITS + 1) * y.lengths.max()
+        in_lanes = (x.lengths[rows] <= MAX_LENGTH) & (trails <= _MAX_LANE_TRAIL)
         _fill_in_lanes(matcher, pricer, rows[in_lanes], out, n_jobs)
         rows = rows[~in_lanes]
     if len(rows):
@@ -127,25 +138,22 @@ def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES, n_jobs: int | No
 
 def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
     x, y, prices = matcher.x, matcher.y, pricer.prices
-    savings = _NO_SAVINGS if prices is UNIT_PRICES else prices.savings(matcher.code_count).view(np.uint64)
+    savings = _NO_SAVINGS if prices is UNIT_PRICES else prices.savings(matcher.code_count)
     longest, mean_length = int(y.lengths.max()), y.lengths.mean() + 1
 
     def fill(block: tuple[np.ndarray, int, slice]) -> None:
         group, words, span = block
-        masks = np.zeros(matcher.code_count * words * LANES, np.uint64)
-        trail = np.empty(max(longest, 1) * words * 2 * LANES, np.uint64)
-        found = np.empty((len(group), span.stop - span.start), np.int64)
+        sizes = (matcher.code_count * words, words * WORD_BITS, 2 * words, max(longest, 1) * 2 * words, 3)
         compare_in_lanes(
-            x.codes, x.offsets, group, y.codes, y.offsets, span.start, span.stop, words, savings, masks, trail, found
-        )
-        if prices is not UNIT_PRICES:
-            found = (pricer.deleting[group, None] + pricer.inserting[span] - found) * prices.unit
-        out[group, span] = found
+            x.codes, x.offsets, group, y.codes, y.offsets, span.start, span.stop, words,
+            savings, pricer.deleting, pricer.inserting, prices.unit,
+            *(np.zeros(size * LANES, np.uint16) for size in sizes), np.zeros(LANES, np.int64), out,
+        )  # fmt: skip
 
     blocks = []
     for lanes in spans(len(rows), LANES):
-        words = int(x.lengths[rows[lanes][-1]]) // 64 + 1
-        breadth = int(BLOCK_WORK / (_LANE_WORD_WORK * LANES * words * mean_length)) + 1
+        words = int(x.lengths[rows[lanes][-1]]) // WORD_BITS + 1
+        breadth = int(BLOCK_WORK / (_LANE_WORD_WORK * words * mean_length)) + 1
         blocks += [(rows[lanes], words, span) for span in spans(len(y), breadth)]
     run_blocks(fill, blocks, "Comparing items", n_jobs)
 
@@ -153,7 +161,7 @@ def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
 def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
     x, y = matcher.x, matcher.y
     # Tree scripts are slow to find and quick to price, so they are worth keeping for other costs.
-    keep = matcher.method != "strings" and would_keep(4 * len(x.codes) * len(y))
+    keep = matcher.method != "strings" and matcher.unit_costs and would_keep(4 * len(x.codes) * len(y))
     typical = np.argsort(y.lengths)[[len(y) * 3 // 4] * len(rows)]
     work = matcher.work(rows, typical)
     tiles = []

@@ -21,6 +21,7 @@ _WORKING_SIZE = 512
 # Shades of 255: paper that varies by more is levelled, and a picture whose contrast is less may be paper alone.
 _UNEVEN_PAPER = 8
 _FAINT_INK = 40
+_NEIGHBOURS = np.ones((3, 3), bool)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Tracing:
     @property
     def lost_share(self) -> float:
         """The share of the ink that lies outside the largest shape."""
-        return 1 - self.shape.sum() / self.ink.sum() if self.ink.any() else 0.0
+        return 1 - np.count_nonzero(self.shape) / ink if (ink := np.count_nonzero(self.ink)) else 0.0
 
 
 def freeman_chain(
@@ -59,6 +60,9 @@ def check_tracing(threshold: float | None, polarity: str, size: int) -> None:
 
 def to_grey(image: Any) -> np.ndarray:
     """An upright picture in shades from 0 to 255, without transparency, and no larger than is needed."""
+    if isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.ndim == 2:
+        if 0 < min(image.shape) <= max(image.shape) <= _WORKING_SIZE:
+            return image if image.max() > 1 else image * np.uint8(255)
     if isinstance(image, Image.Image):
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):
@@ -102,7 +106,8 @@ def _otsu(grey: np.ndarray) -> float:
     histogram = np.bincount(grey.ravel(), minlength=256)
     below, mass = np.cumsum(histogram, dtype=float), np.cumsum(histogram * np.arange(256.0))
     spread = (mass[-1] * below - mass * below[-1]) ** 2 / np.maximum(below * (below[-1] - below), 1)
-    return float(np.flatnonzero(spread == spread.max()).mean())
+    best = np.flatnonzero(spread == spread.max())
+    return float(best[0] + best[-1]) / 2
 
 
 def _border(array: np.ndarray) -> np.ndarray:
@@ -114,34 +119,32 @@ def _levelled(grey: np.ndarray) -> np.ndarray | None:
     low, high = np.sort(edge := _border(grey))[[len(edge) // 10, len(edge) * 9 // 10]]
     if min(grey.shape) < 16 or int(high) - int(low) <= _UNEVEN_PAPER or len(np.unique(edge)) <= 2:
         return None
-    # Closing wipes out dark strokes and opening light ones. Whichever wipes out the most contrast has found the ink.
+    # Closing wipes out dark strokes and opening light ones. Ink is what stands out sharply over a small area.
     window = max(grey.shape) // 3 | 1
     padded = np.pad(grey.astype(np.int16), window, mode="edge")
     inside = (slice(window, -window),) * 2
     dark_ink = ndimage.grey_closing(padded, window)[inside] - grey
     light_ink = grey - ndimage.grey_opening(padded, window)[inside]
-    dark, light = ((ink.astype(float) ** 2).mean() - (_border(ink).astype(float) ** 2).mean() for ink in (dark_ink, light_ink))
-    paper = np.median(dark_ink), np.median(light_ink)
-    is_dark = dark / (1 + paper[0]) >= light / (1 + paper[1])
+    is_dark = dark_ink.max() / (1 + dark_ink.mean()) >= light_ink.max() / (1 + light_ink.mean())
     return (255 - dark_ink if is_dark else light_ink).astype(np.uint8)
 
 
 def _ink(grey: np.ndarray, threshold: float | None, polarity: str) -> np.ndarray:
     if threshold is None:
-        levelled = _levelled(grey)
-        grey = grey if levelled is None else levelled
-        contrast = int(grey.max()) - int(grey.min())
-        if contrast == 0 or (levelled is not None and contrast < _FAINT_INK):
+        shades = np.flatnonzero(np.bincount(grey.ravel()))
+        levelled = _levelled(grey) if len(shades) > 2 else None
+        if len(shades) == 1 or (levelled is not None and np.ptp(levelled) < _FAINT_INK):
             return np.zeros(grey.shape, bool)
-        threshold = _otsu(grey)
+        grey = grey if levelled is None else levelled
+        threshold = _otsu(grey) if len(shades) > 2 else shades[0]
     light = grey > threshold
     if polarity == "auto":
-        polarity = "dark" if _border(light).mean() > 0.5 else "light"
+        polarity = "dark" if 2 * np.count_nonzero(edge := _border(light)) > len(edge) else "light"
     return light if polarity == "light" else ~light
 
 
 def _largest_shape(ink: np.ndarray) -> np.ndarray:
-    shapes, count = ndimage.label(ink, np.ones((3, 3)))
+    shapes, count = ndimage.label(ink, _NEIGHBOURS)
     return ink if count <= 1 else shapes == np.bincount(shapes.ravel())[1:].argmax() + 1
 
 

@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gesl.edit.alphabet import Coded
+from gesl.edit.operations import Prices
 from gesl.edit.string_kernels import match_strings
 from gesl.edit.tree_kernels import match_selkow, match_zhang_shasha, outline_trees
+from gesl.edit.weighted_kernel import match_cheapest
 from gesl.errors import InputError, check_choice
 
 TREE_DISTANCES = ("zhang-shasha", "selkow")
@@ -39,7 +41,9 @@ def _outlines(trees: Coded) -> _Outlines:
 
 
 class Matcher:
-    """Finds the matchings of pairs `(x[left], y[right])`."""
+    """Finds the matchings of pairs `(x[left], y[right])` that are shortest at unit costs."""
+
+    unit_costs = True
 
     def __init__(self, x: Coded, y: Coded, tree_distance: str = "zhang-shasha") -> None:
         self.x, self.y = x, y
@@ -111,3 +115,35 @@ class Matcher:
     def _forest_pairs(self, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         of_x, of_y = self._x_outlines.widths, self._y_outlines.widths
         return of_x[left, 0] * of_y[right, 0], of_x[left, 1] * of_y[right, 1]
+
+
+class CheapestMatcher(Matcher):
+    """Finds the matchings that are cheapest under `prices`."""
+
+    unit_costs = False
+
+    def __init__(self, x: Coded, y: Coded, tree_distance: str, prices: Prices) -> None:
+        super().__init__(x, y, tree_distance)
+        self.prices = prices
+        if self.method == "strings":
+            places = (np.arange(len(one.codes)) - np.repeat(one.offsets[:-1], one.lengths) for one in (x, y))
+            self._forests = [np.array([place, place, 0 * place]) for place in places]
+        else:
+            self._forests = [one.outline[0, [0, 1, 3]].astype(np.int64) for one in (self._x_outlines, self._y_outlines)]
+
+    def work(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        cells = self.x.lengths[left] * self.y.lengths[right]
+        return _PAIR_WORK + 5 * (cells if self.method == "strings" else cells + self._forest_pairs(left, right)[0])
+
+    def match(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        x, y = self.x, self.y
+        n, m = int(x.lengths[left].max()), int(y.lengths[right].max())
+        if self.work(left, right).max() > _MAX_TREE_PAIR_WORK:
+            raise InputError(f"Items of up to {max(n, m):,} symbols would take minutes a pair. Shorten them.")
+        partners = np.full(x.lengths[left].sum(), -1, np.int32)
+        gains, table = np.empty((2, n + 1, m + 1), np.int64)
+        match_cheapest(
+            x.codes, x.offsets, self._forests[0], y.codes, y.offsets, self._forests[1], left, right,
+            self.prices.table, self.method == "selkow", gains, table, np.empty((n + 1, 2), np.int64), partners,
+        )  # fmt: skip
+        return partners

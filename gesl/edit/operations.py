@@ -67,11 +67,12 @@ def sum_savings(
 @kernel
 def count_operations(
     x: Array, x_offsets: Array, y: Array, y_offsets: Array, left: Array, right: Array, partners: Array,
-    side: int, place: Array, taken: Array, row_lengths: Array, cells: Array, counts: Array,
+    side: int, fold: bool, place: Array, taken: Array, row_lengths: Array, cells: Array, counts: Array,
 ) -> int:  # fmt: skip
     """Write each pair's distinct operations, as flat cells of a `side` × `side` matrix, and return how many in all.
 
-    Operations on foreign symbols are left out. `place` and `taken` arrive as zeros.
+    Operations on foreign symbols are left out. With `fold`, an operation and its reverse share the upper cell.
+    `place` and `taken` arrive as zeros.
     """
     read = written = 0
     for pair in range(len(left)):
@@ -89,7 +90,7 @@ def count_operations(
                 target = y[b + step - n]
             if source == target or source >= side or target >= side:
                 continue
-            cell = source * side + target
+            cell = target * side + source if fold and target < source else source * side + target
             if place[cell] > row_start:
                 counts[place[cell] - 1] += 1
             else:

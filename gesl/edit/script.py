@@ -1,14 +1,16 @@
 """Edit scripts and distances of users' items."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix
-from gesl.edit.items import as_item, as_items, check_comparable, symbols_of
-from gesl.edit.matching import Matcher
+from gesl.edit.items import Item, as_item, as_items, check_comparable, symbols_of
+from gesl.edit.matching import CheapestMatcher, Matcher
+from gesl.edit.operations import UNIT_PRICES, Prices
+from gesl.errors import InputError
 
 
 class Step(NamedTuple):
@@ -29,17 +31,17 @@ class Step(NamedTuple):
         return "keep" if self.source == self.target else "change"
 
 
-def edit_script(a: Any, b: Any, *, tree_distance: str = "zhang-shasha") -> list[Step]:
+def edit_script(
+    a: Any, b: Any, *, costs: Any = None, alphabet: Sequence[str] | None = None, tree_distance: str = "zhang-shasha"
+) -> list[Step]:
     """One shortest script from `a` to `b`, in order and with the kept symbols.
 
     Among equally short scripts it traces back from the end, and prefers a substitution or a kept symbol, then a
-    deletion, then an insertion.
+    deletion, then an insertion. With `costs` and `alphabet`, as in `edit_distances`, it is the cheapest script.
     """
     a, b = as_item(a, "The first item"), as_item(b, "The second item")
-    check_comparable([a], [b])
-    x, y = encode([], [a], [b])
     first = np.zeros(1, np.int64)
-    partners = Matcher(x, y, tree_distance).match(first, first).tolist()
+    partners = _matcher([a], [b], costs, alphabet, tree_distance)[0].match(first, first).tolist()
     source, target = symbols_of(a), symbols_of(b)
 
     steps: list[Step] = []
@@ -54,11 +56,49 @@ def edit_script(a: Any, b: Any, *, tree_distance: str = "zhang-shasha") -> list[
 
 
 def edit_distances(
-    X: Iterable[Any], Y: Iterable[Any] | None = None, *, tree_distance: str = "zhang-shasha", n_jobs: int | None = None
+    X: Iterable[Any],
+    Y: Iterable[Any] | None = None,
+    *,
+    costs: Any = None,
+    alphabet: Sequence[str] | None = None,
+    tree_distance: str = "zhang-shasha",
+    n_jobs: int | None = None,
 ) -> np.ndarray:
-    """The unit-cost edit distance from each item of `X` to each item of `Y`, or of `X` itself."""
+    """The edit distance from each item of `X` to each item of `Y`, or of `X` itself.
+
+    Each edit costs 1, unless a matrix of `costs` comes with its `alphabet`: then this is e_C, the price of the
+    cheapest script. Row and column 0 are the gap. Keeping is free, and a foreign symbol costs the matrix's mean.
+    """
     sources = as_items(X)
-    targets = sources if Y is None else as_items(Y)
+    matcher, prices = _matcher(sources, sources if Y is None else as_items(Y), costs, alphabet, tree_distance)
+    return cost_matrix(matcher, prices, n_jobs)
+
+
+def _matcher(
+    sources: list[Item], targets: list[Item], costs: Any, alphabet: Sequence[str] | None, tree_distance: str
+) -> tuple[Matcher, Prices]:
     check_comparable(sources, targets)
-    x, y = encode([], sources, targets)
-    return cost_matrix(Matcher(x, y, tree_distance), n_jobs=n_jobs)
+    x, y = encode([] if alphabet is None else alphabet, sources, targets)
+    if costs is None and alphabet is None:
+        return Matcher(x, y, tree_distance), UNIT_PRICES
+    matrix = checked_costs(costs, alphabet)
+    prices = Prices.of(matrix, mean_cost(matrix))
+    return CheapestMatcher(x, y, tree_distance, prices), prices
+
+
+def mean_cost(costs: np.ndarray) -> float:
+    return float((costs.sum() - costs.trace()) / (costs.size - len(costs)))
+
+
+def checked_costs(costs: Any, alphabet: Sequence[str] | None) -> np.ndarray:
+    if costs is None or alphabet is None or not len(alphabet) or len(set(alphabet)) < len(alphabet):
+        raise InputError("costs and alphabet go together. Give both, with each symbol once.")
+    try:
+        matrix = np.asarray(costs, float)
+    except (ValueError, TypeError):
+        raise InputError("costs is no table of numbers. Give a square array.") from None
+    if matrix.shape != (side := len(alphabet) + 1, side):
+        raise InputError(f"costs has the shape {matrix.shape}. With the gap first, it must be {side} × {side}.")
+    if not (np.isfinite(matrix) & (matrix >= 0)).all():
+        raise InputError("A cost is negative, missing or infinite. Give numbers of at least 0.")
+    return matrix

@@ -1,0 +1,3 @@
+from gesl.cli import main
+
+main()

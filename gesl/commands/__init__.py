@@ -1,0 +1,1 @@
+"""The commands that `gesl.cli` gathers, and what they share."""

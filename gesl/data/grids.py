@@ -1,0 +1,222 @@
+"""Delimited text, workbooks and JSON to a grid of cells that knows its line numbers."""
+
+import csv
+import datetime
+import io
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from gesl.data import limits
+from gesl.data.dataset import Layout
+from gesl.data.json_values import json_values
+from gesl.data.names import ITEM_NAMES, LABEL_NAMES, plain
+from gesl.errors import InputError, listed, quoted
+from gesl.work import report
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " ", "none": ""}
+
+_ROOM_FOR_TITLES = 20
+_EXACT_DIGITS = 15
+
+csv.field_size_limit(limits.FILE_BYTES)  # so that a long item meets our own limit, and its message
+
+
+@dataclass
+class Grid:
+    """Rows that are not blank. `named` says that the first row surely names the columns."""
+
+    layout: Layout
+    rows: list[list[Any]] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    unit: str = "line"
+    named: bool = False
+    notices: list[str] = field(default_factory=list)
+
+    def add(self, number: int, cells: list[Any]) -> None:
+        self.rows.append(cells)
+        self.numbers.append(number)
+        if len(self.rows) % 1_000 == 0:
+            report("Reading rows")
+        limits.check_item_count(len(self.rows) - _ROOM_FOR_TITLES)
+
+
+def _csv_rows(text: str, separator: str, quoting: Any, strict: bool) -> Iterator[tuple[int, int, list[str]]]:
+    """The first line, the last line and the cells of each row. Only quoted cells keep their outer spaces."""
+    raw: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text):
+            raw.append(line)
+            yield line
+
+    reader = csv.reader(lines(), delimiter=separator or "\0", skipinitialspace=True, quoting=quoting, strict=strict)
+    try:
+        for cells in reader:
+            written = "".join(raw)
+            if '"' in written:
+                trimmed = [cell if '"' + cell.replace('"', '""') + '"' in written else cell.strip() for cell in cells]
+            else:
+                trimmed = list(map(str.strip, cells))
+            if any(trimmed) or '""' in written:
+                yield reader.line_num - len(raw) + 1, reader.line_num, trimmed
+            raw.clear()
+    except csv.Error:
+        raise InputError(
+            f"The quotation mark in line {reader.line_num - len(raw) + 1} is not closed at the end of its cell. "
+            'Close it, or put the whole cell in quotes and write each inner quote twice ("").'
+        ) from None
+
+
+def likely_separator(text: str) -> str:
+    """The separator that splits the most rows into equally many cells, or "" if none splits most of them."""
+
+    def share(separator: str) -> float:
+        rows = [cells for _, _, cells in islice(_csv_rows(text[:2_000_000], separator, csv.QUOTE_MINIMAL, False), 200)]
+        widths = Counter(len(cells) for cells in rows if sum(map(bool, cells)) > 1)
+        if not widths:
+            return 0
+        named = any(len(cells) > 1 and {*map(plain, cells)} & (ITEM_NAMES | LABEL_NAMES) for cells in rows[:1])
+        return (widths.most_common(1)[0][1] + widths.total()) / (2 * len(rows)) + 0.5 * named
+
+    shares = {separator: share(separator) for separator in "\t;,|"}
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] >= 0.5 else ""
+
+
+def delimited_grid(text: str, separator: str) -> Grid:
+    def parsed(text: str, quoting: Any) -> Grid:
+        grid, long_rows = Grid(Layout(format="table", separator=separator)), []
+        for first, last, cells in _csv_rows(text, separator, quoting, strict=True):
+            if any(cells) or not separator:
+                grid.add(first, cells)
+            long_rows += [first] * (last > first)
+        if long_rows:
+            grid.notices.append(f"A quoted cell runs over several lines at line {listed(long_rows)}.")
+        return grid
+
+    try:
+        return parsed(text, csv.QUOTE_MINIMAL)
+    except InputError:
+        if '"' not in text:
+            raise
+    if separator in ("\t", ""):  # many programs write these without any quoting
+        return parsed(text, csv.QUOTE_NONE)
+    return parsed(re.sub(rf'(?m)"[ \t]+(?={re.escape(separator)}|$)', '"', text), csv.QUOTE_MINIMAL)
+
+
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float) and float(value).is_integer():
+        padded = re.fullmatch("0+", cell.number_format or "")
+        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return unicodedata.normalize("NFC", str(value)).strip()
+
+
+def workbook_grid(content: bytes, sheet: str | None) -> Grid:
+    from openpyxl import load_workbook
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
+            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            pages = {page.title: page for page in book.worksheets}
+            if sheet is not None and sheet not in pages:
+                raise InputError(f"There is no sheet {quoted(sheet)}. Choose from: {listed(pages)}.")
+            for page in pages.values():
+                page.reset_dimensions()  # some programs state them wrongly
+            chosen = sheet or max(pages, key=lambda title: _table_likeness(pages[title]))
+            return _sheet_grid(pages[chosen], Layout(format="workbook", sheet=chosen, sheets=tuple(pages)))
+    except InputError:
+        raise
+    except (KeyError, ValueError, TypeError, SyntaxError, OSError) as error:
+        raise InputError(f"The workbook is damaged ({quoted(error)}). Save it again.") from None
+
+
+def _table_likeness(page: Any) -> tuple[bool, bool, bool]:
+    """Ranks a sheet of data above a hidden one, a cover sheet or an empty one."""
+    filled = [sum(value is not None for value in row) for row in islice(page.iter_rows(values_only=True), 50)]
+    return page.sheet_state == "visible", sum(count > 1 for count in filled) > 2, any(filled)
+
+
+def _sheet_grid(page: Any, layout: Layout) -> Grid:
+    grid, rounded = Grid(layout, unit="row"), []
+    for number, row in enumerate(page.iter_rows(), 1):
+        if any(cells := [_cell_text(cell) for cell in row]):
+            grid.add(number, cells)
+        if any(isinstance(cell.value, int | float) and abs(cell.value) >= 10**_EXACT_DIGITS for cell in row):
+            rounded.append(number)
+    if rounded:
+        grid.notices.append(
+            f"Row {listed(rounded)} holds a number of over {_EXACT_DIGITS} digits, which a spreadsheet rounds. "
+            "If it is a code, store it as text."
+        )
+    if len(layout.sheets) > 1:
+        grid.notices.append(f"Of {len(layout.sheets)} sheets, only {quoted(layout.sheet)} was read.")
+    return grid
+
+
+def _is_node(value: Any) -> bool:
+    return isinstance(value, dict) and "children" in value
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list) and not any(isinstance(cell, list | dict) for cell in value[:1] * (len(value) > 2))
+
+
+def json_grid(text: str, whole_values: bool) -> Grid:
+    """Records, rows, columns, lists by class, or plain items. With `whole_values`, each value is one item."""
+    numbered, grid = json_values(text), Grid(Layout(format="JSON"))
+    if len(numbered) == 1 and not _is_node(document := numbered[0][1]):
+        grid.unit = "record"
+        lists = {key: value for key, value in document.items() if isinstance(value, list)} if isinstance(document, dict) else {}
+        if len(lists) == 1 and plain(next(iter(lists))) not in ITEM_NAMES - {"item"}:
+            document = next(iter(lists.values()))
+        elif len(lists) > 1 and {*map(plain, lists)} & LABEL_NAMES:
+            if len({*map(len, lists.values())}) > 1:
+                raise InputError(f"The lists {listed(lists)} differ in length. Give each item one label.")
+            document = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+        elif len(lists) > 1:
+            document = [{"label": key, "item": item} for key, items in lists.items() for item in items]
+        elif lists and len(document) == 1:
+            document = next(iter(lists.values()))
+        is_tree = isinstance(document, list) and len({isinstance(value, list) for value in document}) > 1
+        numbered = list(enumerate(document if isinstance(document, list) and not is_tree else [document], 1))
+
+    values = [value for _, value in numbered]
+    rows: list[list[Any]]
+    if values and all(isinstance(value, dict) for value in values) and _are_records(values, whole_values):
+        names = list(dict.fromkeys(key for value in values for key in value))
+        limits.check_unpacked_size(8 * len(names) * len(values))
+        rows = [[value.get(name) for name in names] for value in values]
+    elif not whole_values and values and all(map(_is_row, values)) and len({*map(len, values)}) == 1:
+        names, rows = [], values
+    else:
+        names, rows = ["item"], [[value] for value in values]
+    if names:
+        grid.named = True
+        grid.add(0, names)
+    for (number, _), row in zip(numbered, rows, strict=True):
+        grid.add(number, ["" if cell is None else cell for cell in row])
+    return grid
+
+
+def _are_records(objects: list[dict[str, Any]], whole_values: bool) -> bool:
+    """Whether objects are rows of a table, rather than trees."""
+    keys = {plain(key) for value in objects[:100] for key in value}
+    if any(map(_is_node, objects)):
+        return False
+    if keys & ITEM_NAMES:
+        return True
+    return not whole_values and len(keys) > 1 and all(len(value) > 1 for value in objects[:100])

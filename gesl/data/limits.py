@@ -1,0 +1,36 @@
+"""The most that the readers accept."""
+
+from gesl.errors import InputError
+
+FILE_BYTES = 200_000_000
+UNPACKED_BYTES = 1_000_000_000
+ITEMS = 1_000_000
+ITEM_SYMBOLS = 10_000
+PIXELS = 50_000_000
+
+
+def check_file_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise InputError(f"The file has {size / 1e6:,.0f} MB, and the limit is {FILE_BYTES // 10**6} MB. Use a sample.")
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > UNPACKED_BYTES:
+        raise InputError(f"Unpacked, the data is over the limit of {UNPACKED_BYTES / 1e9:g} GB. Use a sample.")
+
+
+def check_item_count(count: int) -> None:
+    if count > ITEMS:
+        raise InputError(f"There are more than {ITEMS:,} items, which is the limit. Use a sample.")
+
+
+def check_item_size(size: int, unit: str = "symbols") -> None:
+    if size > ITEM_SYMBOLS:
+        raise InputError(f"The item has more than {ITEM_SYMBOLS:,} {unit}, which is the limit. Shorten or remove it.")
+
+
+def check_picture_size(width: int, height: int) -> None:
+    if width * height > PIXELS:
+        raise InputError(
+            f"The picture is {width:,} × {height:,}, and the limit is {PIXELS // 10**6} megapixels. Shrink it."
+        )

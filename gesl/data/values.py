@@ -1,0 +1,62 @@
+"""Raw values to items, by the rules of a `Reading`."""
+
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+from gesl.data import limits
+from gesl.data.dataset import Reading, Records
+from gesl.data.json_values import as_text
+from gesl.data.tree_formats import PARSERS, common_format, format_of, tree_from_json
+from gesl.edit.items import Item
+from gesl.edit.tree import Tree
+from gesl.errors import InputError, quoted
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, list | dict) for v in value))
+
+
+def kind_and_format(records: Records, wanted: str | None, tree_format: str | None) -> tuple[str, str | None]:
+    """What the records hold, and the notation of trees that are still text."""
+    values = records.values
+    if isinstance(values[0], np.ndarray):
+        return "bitmaps", None
+    if isinstance(values[0], Tree):
+        return "trees", records.layout.tree_format
+    if any(map(_is_nested, values)) or (wanted == "trees" and isinstance(values[0], list)):
+        return "trees", "json"
+    if wanted in ("strings", "bitmaps"):
+        return wanted, None
+    texts = [value for value in values if isinstance(value, str)]
+    found = tree_format or records.layout.tree_format or common_format(texts, majority=wanted is None)
+    return ("trees", found or "braces") if found or wanted == "trees" else ("strings", None)
+
+
+def _symbol(text: str, reading: Reading) -> str:
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise InputError("The text holds half of a surrogate pair, which is no character. Remove it.")
+    return unicodedata.normalize("NFC", text.casefold() if reading.fold_case else text)
+
+
+def to_item(value: Any, reading: Reading, tree_format: str | None = None) -> Item:
+    """A cell, or what a user typed, as an item of the reading's kind. For bitmaps, that is a chain as text."""
+    if reading.kind == "trees":
+        if isinstance(value, str):
+            if not value.strip():
+                raise InputError("The tree is empty. Write at least a root, such as {a}.")
+            value = PARSERS[tree_format or format_of(value) or "braces"](value)
+        tree = value if isinstance(value, Tree) else tree_from_json(value)
+        return Tree(tuple(_symbol(label, reading) for label in tree.labels), tree.sizes) if reading.fold_case else tree
+    item: Item
+    if isinstance(value, list):
+        item = [_symbol(as_text(token), reading) for token in value]
+    else:
+        item = _symbol(as_text(value), reading)
+        if reading.kind == "bitmaps" and item.strip("01234567"):
+            raise InputError(f"{quoted(item)} is neither a picture nor a chain of the digits 0 to 7. Give pictures.")
+        item = item.split() if reading.tokens else item
+    limits.check_item_size(len(item))
+    return item

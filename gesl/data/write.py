@@ -1,0 +1,87 @@
+"""Tables for people and programs, in which users' text stays text."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gesl.edit.tree import Tree
+from gesl.errors import InputError
+from gesl.paths import check_writable, write_atomically
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+_CELL_LIMIT = 32_767
+
+
+def plain_value(value: Any) -> Any:
+    return str(value) if isinstance(value, Tree) else value.item() if isinstance(value, np.generic) else value
+
+
+def json_line(columns: Sequence[str], row: Sequence[Any]) -> str:
+    return json.dumps(dict(zip(columns, map(plain_value, row), strict=True)), ensure_ascii=False)
+
+
+def _cell(value: Any) -> Any:
+    return " ".join(value) if isinstance(value, list) else plain_value(value)
+
+
+def _defused(value: Any) -> Any:
+    """A spreadsheet runs a CSV cell that starts like a formula, unless an apostrophe comes first."""
+    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if is_formula else value
+
+
+def _delimited(rows: Iterable[Sequence[Any]], separator: str) -> bytes:
+    text = io.StringIO()
+    plain, quoting = csv.writer(text, delimiter=separator), csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [_defused(_cell(value)) for value in row]
+        # Outer spaces survive only in quotes, and a spreadsheet elsewhere may split on semicolons.
+        needs_quotes = any(isinstance(cell, str) and (cell != cell.strip() or ";" in cell) for cell in cells)
+        (quoting if needs_quotes else plain).writerow(cells)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to see that this is UTF-8
+
+
+def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    table = [[_cell(value) for value in row] for row in rows]
+    for number, row in enumerate(table, 1):
+        if any(isinstance(v, str) and (len(v) > _CELL_LIMIT or ILLEGAL_CHARACTERS_RE.search(v)) for v in row):
+            raise InputError(f"Row {number} is too long for a workbook, or holds a control character. Use .jsonl.")
+    book, content = Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet("GESL")
+    for row in table:
+        cells = [WriteOnlyCell(sheet, value) for value in row]
+        for cell in cells:
+            if isinstance(cell.value, str):
+                cell.data_type, cell.number_format = "s", "@"
+        sheet.append(cells)
+    book.save(content)
+    return content.getvalue()
+
+
+def table_bytes(columns: Sequence[str], rows: Iterable[Sequence[Any]], suffix: str) -> bytes:
+    if suffix == ".jsonl":
+        return "".join(json_line(columns, row) + "\n" for row in rows).encode()
+    return _workbook([columns, *rows]) if suffix == ".xlsx" else _delimited([columns, *rows], ",\t"[suffix == ".tsv"])
+
+
+def check_table_path(path: Path, sources: Iterable[str | Path] = ()) -> None:
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError(f"{path}: the ending says what to write. Use one of {', '.join(TABLE_SUFFIXES)}.")
+    check_writable(path, sources)
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    check_table_path(path)
+    write_atomically(path, table_bytes(columns, rows, path.suffix.lower()))

@@ -1,0 +1,70 @@
+"""GESL and the landmark classifier in one estimator."""
+
+from typing import Any
+
+from gesl.models.costs import GESL
+from gesl.models.landmarks import LandmarkClassifier
+from gesl.models.pairing import DEFAULT_MAX_PAIRS
+
+
+class GESLClassifier(LandmarkClassifier):
+    """Learn edit costs, then a sparse classifier on the similarity that they give.
+
+    It takes the parameters of `GESL` and of `LandmarkClassifier`. The fitted `GESL` is `similarity_`.
+    """
+
+    def __init__(
+        self,
+        *,
+        beta: float | str = "auto",
+        eta_gamma: float | str = "auto",
+        alpha: float | str = "auto",
+        pairing: str = "auto",
+        lam: float | str = "auto",
+        loss: str = "hinge",
+        symmetric: bool = False,
+        blend: float = 0.0,
+        constraints: Any = None,
+        solver: str = "dual",
+        tree_distance: str = "zhang-shasha",
+        tol: float = 1e-4,
+        max_pairs: int = DEFAULT_MAX_PAIRS,
+        max_landmarks: int | str = "auto",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.beta = beta
+        self.eta_gamma = eta_gamma
+        self.alpha = alpha
+        self.pairing = pairing
+        self.lam = lam
+        self.loss = loss
+        self.symmetric = symmetric
+        self.blend = blend
+        self.constraints = constraints
+        self.solver = solver
+        self.tree_distance = tree_distance
+        self.tol = tol
+        self.max_pairs = max_pairs
+        self.max_landmarks = max_landmarks
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _unfitted_similarity(self, seed: int) -> GESL:
+        return GESL(**{name: getattr(self, name) for name in GESL().get_params()} | {"random_state": seed})
+
+    @property
+    def beta_(self) -> float:
+        return self.similarity_.beta_
+
+    @property
+    def eta_gamma_(self) -> float:
+        return self.similarity_.eta_gamma_
+
+    @property
+    def alpha_(self) -> float:
+        return self.similarity_.alpha_
+
+    @property
+    def pairing_(self) -> str:
+        return self.similarity_.pairing_

@@ -1,0 +1,265 @@
+"""GESL: edit costs learned from labelled items, or from given pairs."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+
+from gesl.edit.alphabet import MAX_SYMBOLS, alphabet_of, encode, symbol_counts
+from gesl.edit.compare import Counts, cost_matrix, pair_costs, pair_counts, typical_work
+from gesl.edit.items import Item, as_items, form_of
+from gesl.edit.matching import Matcher
+from gesl.edit.operations import Prices
+from gesl.edit.script import Step
+from gesl.errors import InputError, check_choice, check_count, check_number, counted
+from gesl.learn.hinge_dual import solve_hinge
+from gesl.learn.pairs import PAIRINGS
+from gesl.learn.programme import LN2, LOSSES, Programme, Solution
+from gesl.learn.reference import nearest_allowed, solve_by_cvxpy
+from gesl.learn.smooth import solve_smooth
+from gesl.models import pairing as rules
+from gesl.models.constraints import free_cells, limits_by_cell, on_cells
+from gesl.models.inputs import check_work, encode_labels, is_auto, seed_of
+from gesl.models.levenshtein import median_distance, survey
+from gesl.models.similarity import EditSimilarity
+from gesl.stages import digest, kept, warm_start
+from gesl.work import run_stoppably
+
+SOLVERS = ("dual", "cvxpy")
+
+
+class GESL(EditSimilarity):
+    """Learn what each edit should cost, so that items of one class are cheap to turn into each other.
+
+    A pair's script is one shortest script at unit costs. Its price under the learned matrix C is e_G, and the
+    similarity is K_G = 2 exp(−e_G) − 1. The costs minimise a convex loss over pairs, plus `beta` ‖C‖².
+
+    Parameters
+    ----------
+    beta : the penalty on the costs. Larger values give smaller, more even costs.
+    eta_gamma : the margin by which unlike pairs should cost more than alike ones.
+    alpha : the share of the items that each item is paired with. A number is honoured or refused, never changed.
+    pairing : "random", or "levenshtein" for the nearest of an item's class and the farthest of the others.
+    loss : "hinge", "logistic" or "squared_hinge".
+    symmetric : whether an operation and its reverse share one cost.
+    blend : from 0 to 1, how far to move the costs toward equal ones, which give the Levenshtein baseline.
+    constraints : rules such as `[("a", "e", "<=", 0.1), ("s", None, "==", 0)]`, where None is the gap; or a function
+        of a cvxpy matrix C and the alphabet that returns cvxpy constraints.
+    solver : "dual", or "cvxpy" for the slow reference.
+    tree_distance : "zhang-shasha" or "selkow".
+    tol : the relative duality gap at which to stop.
+    max_pairs : the cap for an automatic `alpha`.
+    n_jobs : threads; None for every core. The result does not depend on it.
+
+    Attributes
+    ----------
+    alphabet_ : the A sorted symbols.
+    costs_, learned_, seen_ : (A + 1) × (A + 1), from row to column, with the gap first: the costs, which of them were
+        learned, and how often the pairs used each operation. The others cost `unseen_cost_`.
+    pairs_ : the pairs, as indices into the items.
+    b1_, b2_, objective_, duality_gap_, history_ : the thresholds, and the solver's result and progress.
+    beta_, eta_gamma_, alpha_, pairing_ : the settings as used.
+    notices_ : what was capped or drawn.
+    """
+
+    main_settings = ("beta", "eta_gamma", "alpha", "pairing", "blend")
+
+    def __init__(
+        self,
+        *,
+        beta: float | str = "auto",
+        eta_gamma: float | str = "auto",
+        alpha: float | str = "auto",
+        pairing: str = "auto",
+        loss: str = "hinge",
+        symmetric: bool = False,
+        blend: float = 0.0,
+        constraints: Any = None,
+        solver: str = "dual",
+        tree_distance: str = "zhang-shasha",
+        tol: float = 1e-4,
+        max_pairs: int = rules.DEFAULT_MAX_PAIRS,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.beta = beta
+        self.eta_gamma = eta_gamma
+        self.alpha = alpha
+        self.pairing = pairing
+        self.loss = loss
+        self.symmetric = symmetric
+        self.blend = blend
+        self.constraints = constraints
+        self.solver = solver
+        self.tree_distance = tree_distance
+        self.tol = tol
+        self.max_pairs = max_pairs
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._check_settings()
+        items = as_items(X)
+        classes, seed = encode_labels(y, len(items))[1], seed_of(self.random_state)
+        alphabet, matcher, notices = self._code(items)
+        surveyed, distances = survey(items, self.tree_distance, self.n_jobs)
+        pairing = rules.automatic_pairing(classes[surveyed], distances) if is_auto(self.pairing) else self.pairing
+        alpha = None if is_auto(self.alpha) else float(self.alpha)
+        plan = rules.plan_pairs(matcher, classes, alpha, pairing, self.max_pairs, seed)
+        pairs = rules.make_pairs(matcher, items, classes, plan, pairing, seed, self.n_jobs)
+        alike = classes[pairs[:, 0]] == classes[pairs[:, 1]]
+        self._learn(items, alphabet, matcher, pairs, alike, pairing, median_distance(distances), len(plan.chosen))
+        self.alpha_ = plan.alpha
+        self.notices_[:0] = notices + plan.notices
+        return self
+
+    def fit_pairs(self, left: Any, right: Any, same: Any = None) -> Self:
+        """Learn from pairs, such as misspellings and their corrections, where `same` says which are alike.
+
+        If all are, unlike pairs are drawn by pairing rows anew. `pairs_` indexes the left items followed by the right.
+        """
+        self._check_settings()
+        sources, targets = as_items(left), as_items(right)
+        items, n = as_items([*sources, *targets]), len(sources)
+        alike = np.ones(n, bool) if same is None else np.asarray(same)
+        if not n == len(targets) == alike.size or not n:
+            raise InputError("left, right and same must be equally long, and not empty. Give one of each for a pair.")
+        if alike.dtype.kind not in "biuf" or not np.isin(alike, (-1, 0, 1)).all():
+            raise InputError("same must hold True for an alike pair and False for an unlike one.")
+        alike, pairs = alike.ravel() > 0, np.column_stack([np.arange(n), np.arange(n)])
+        alphabet, matcher, notices = self._code(items)
+        if alike.all():
+            drawn = rules.with_unlike_pairs(sources, targets, seed_of(self.random_state))
+            pairs, alike = np.vstack([pairs, drawn]), np.append(alike, np.zeros(len(drawn), bool))
+            notices.append(f"All pairs were alike, so {counted(len(drawn), 'unlike pair')} were drawn from them.")
+        if alike.all() or not alike.any():
+            raise InputError("Costs need both alike and unlike pairs. Give some of each, or more different alike ones.")
+        check_work(f"Learning from {n:,} pairs", len(pairs) * typical_work(matcher, in_matrix=False), 0, "Use fewer.")
+        median = median_distance(survey(items, self.tree_distance, self.n_jobs)[1])
+        self._learn(items, alphabet, matcher, pairs + np.array([0, n]), alike, "given", median, len(items))
+        self.alpha_ = len(pairs) / len(items) ** 2
+        self.notices_[:0] = notices
+        return self
+
+    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+        """e_G from each item of X to each item of Y."""
+        check_is_fitted(self)
+        return cost_matrix(self._matcher(X, Y, self.alphabet_), Prices.of(self.costs_, self.unseen_cost_), self.n_jobs)
+
+    def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
+        similarities = np.negative(dissimilarities)  # the one new array: these matrices are large
+        np.exp(similarities, out=similarities)
+        similarities *= 2
+        similarities -= 1
+        return similarities
+
+    def pair_dissimilarity(self, X: Any, pairs: np.ndarray, *, as_in_programme: bool = False) -> np.ndarray:
+        """e_G of pairs of indices into X. In the programme, unlearned costs are 0 and nothing is blended."""
+        prices = Prices.of(self.programme_costs_, 0) if as_in_programme else Prices.of(self.costs_, self.unseen_cost_)
+        return pair_costs(self._matcher(X, None, self.alphabet_), pairs, prices, self.n_jobs)
+
+    def cell_of(self, step: Step) -> tuple[int, int] | None:
+        """Where a step's cost is in the matrix, or None if it has a foreign symbol."""
+        axis = [None, *self.alphabet_]
+        return (axis.index(step.source), axis.index(step.target)) if {step.source, step.target} <= {*axis} else None
+
+    def step_cost(self, step: Step) -> float:
+        cell = self.cell_of(step)
+        return 0.0 if step.action == "keep" else self.unseen_cost_ if cell is None else float(self.costs_[cell])
+
+    def _check_settings(self) -> None:
+        for name, low, high in (("beta", 0, 1e12), ("eta_gamma", 0, 100), ("alpha", 0, 1)):
+            if not is_auto(value := getattr(self, name)):
+                check_number(name, value, low, high, closed=name == "eta_gamma")
+        check_choice("pairing", self.pairing, ("auto", *PAIRINGS))
+        check_choice("loss", self.loss, LOSSES)
+        check_choice("solver", self.solver, SOLVERS)
+        check_number("blend", self.blend, 0, 1, closed=True)
+        check_number("tol", self.tol, 0, 1)
+        check_count("max_pairs", self.max_pairs, 20)
+
+    def _code(self, items: list[Item]) -> tuple[list[str], Matcher, list[str]]:
+        counts = symbol_counts(items)
+        alphabet = alphabet_of(counts)
+        (coded,) = encode(alphabet, items)
+        notice = f"Costs were learned for the {MAX_SYMBOLS:,} most frequent of {len(counts):,} symbols."
+        return alphabet, Matcher(coded, coded, self.tree_distance), [notice] * (len(counts) > len(alphabet))
+
+    def _learn(
+        self, items: list[Item], alphabet: list[str], matcher: Matcher, pairs: np.ndarray, alike: np.ndarray,
+        pairing: str, median: float, paired_items: int,
+    ) -> None:  # fmt: skip
+        """Set the fitted attributes, and only once nothing can fail or be cancelled any more."""
+        symmetric, side = bool(self.symmetric), len(alphabet) + 1
+        beta = rules.automatic_beta(median, paired_items) if is_auto(self.beta) else float(self.beta)
+        eta = rules.automatic_eta(pairing) if is_auto(self.eta_gamma) else float(self.eta_gamma)
+        key = (matcher.key, len(alphabet), digest(pairs, alike), symmetric)
+        counts = kept(("counts", key), partial(pair_counts, matcher, pairs, len(alphabet), self.n_jobs, symmetric=symmetric))
+        if not len(counts.cells):
+            raise InputError("The paired items are all the same, so there are no edits to price. Give different items.")
+        counts, bounds, extra = self._constrained(counts, alphabet)
+        # With one variable for a cost and its mirror image, that variable is penalised twice.
+        programme = Programme(counts, alike, beta * (1 + symmetric), eta, self.loss, bounds)
+        solution = self._solve(programme, extra, key)
+
+        seen = counts.totals()
+        unseen = float((seen * solution.costs).sum() / seen.sum())
+        costs = np.where(seen > 0, solution.costs, np.clip(unseen, *programme.cost_range))
+        if extra is not None:
+            costs = nearest_allowed(costs, seen > 0, extra)
+        notices = []
+        if solution.gap > self.tol:
+            notices.append(
+                f"The solver stopped at a gap of {solution.gap:.2g}, above {self.tol:g}. Raise β to get closer."
+            )
+            warnings.warn(notices[0], ConvergenceWarning, stacklevel=3)
+
+        def matrix(values: np.ndarray, elsewhere: float = 0) -> np.ndarray:
+            square = np.full((side, side), elsewhere, values.dtype)
+            square.flat[counts.cells] = values
+            if symmetric:
+                square.T.flat[counts.cells] = values
+            np.fill_diagonal(square, 0)
+            return square
+
+        even = self.blend * LN2 / median
+        self.alphabet_, self.form_, self.pairs_, self.notices_ = alphabet, form_of(items[0]), pairs, notices
+        self.unseen_cost_ = (1 - self.blend) * unseen + even
+        self.costs_ = matrix((1 - self.blend) * costs + even, self.unseen_cost_)
+        self.learned_ = matrix((seen > 0) | (np.abs(costs - unseen) > 1e-6))
+        self.costs_[~self.learned_ & ~np.eye(side, dtype=bool)] = self.unseen_cost_
+        self.programme_costs_ = matrix(solution.costs) * self.learned_
+        self.seen_ = matrix(seen.astype(np.int64))
+        self.b1_, self.b2_, self.empirical_loss_ = solution.b2 + eta, solution.b2, solution.loss
+        self.objective_, self.duality_gap_, self.history_ = solution.objective, solution.gap, solution.history.copy()
+        self.beta_, self.eta_gamma_, self.pairing_ = beta, eta, pairing
+        self.n_items_, self.n_pairs_, self.max_length_ = paired_items, len(pairs), int(matcher.x.lengths.max())
+
+    def _constrained(
+        self, counts: Counts, alphabet: list[str]
+    ) -> tuple[Counts, np.ndarray | None, Callable[[Any], list[Any]] | None]:
+        """The counts with a column for each constrained cell, and the constraints as bounds or for cvxpy."""
+        if not self.constraints:
+            return counts, None, None
+        symmetric = bool(self.symmetric)
+        if callable(self.constraints):
+            cells = np.append(counts.cells, np.setdiff1d(free_cells(len(alphabet) + 1, symmetric), counts.cells))
+            return replace(counts, cells=cells), None, on_cells(self.constraints, cells, alphabet, symmetric)
+        limits = limits_by_cell(self.constraints, alphabet, symmetric)
+        cells = np.append(counts.cells, np.setdiff1d(list(limits), counts.cells))
+        bounds = np.array([limits.get(cell, (0, np.inf)) for cell in cells.tolist()], float)
+        return replace(counts, cells=cells), np.ascontiguousarray(bounds.T), None
+
+    def _solve(self, programme: Programme, extra: Callable[[Any], list[Any]] | None, key: Any) -> Solution:
+        if extra is not None or self.solver == "cvxpy":
+            pairs = len(programme.alike)
+            check_work(f"cvxpy on {pairs:,} pairs", 1e5 * pairs, 1e3 * len(programme.counts.values), "Lower alpha.")
+            return run_stoppably(partial(solve_by_cvxpy, programme, extra), "Learning the costs with cvxpy")
+        solve = partial(solve_hinge if self.loss == "hinge" else solve_smooth, programme, self.tol)
+        pairs_key = (key, self.loss, digest(programme.bounds, programme.counts.cells))
+        return warm_start(pairs_key, (programme.beta, programme.eta_gamma, self.tol), solve)

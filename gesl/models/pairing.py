@@ -1,0 +1,117 @@
+"""From labelled items to pairs: the automatic settings, their caps, and the pairs themselves."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gesl.edit.alphabet import encode
+from gesl.edit.compare import cost_matrix, typical_work
+from gesl.edit.items import Item, identity_of
+from gesl.edit.matching import Matcher
+from gesl.learn.pairs import levenshtein_pairs, pair_count, partners_per_side, random_pairs
+from gesl.models.inputs import AUTOMATIC_SECONDS, check_work, stratified_sample
+from gesl.stages import digest, kept
+from gesl.work import watch_as
+
+DEFAULT_ALPHA = 0.1
+DEFAULT_MAX_PAIRS = 200_000
+BETAS = tuple(float(f"{digit}e{power}") for power in range(-7, 1) for digit in (1, 3))
+
+_TIGHT_CLUSTERS = 0.92
+_FEWEST_PARTNERS = 10
+_FEWEST_PAIRS = 2_000
+_MOST_ITEMS_BY_DISTANCE = 3_000
+
+
+def automatic_pairing(classes: np.ndarray, distances: np.ndarray) -> str:
+    """Where neighbours nearly always agree, a class is several tight clusters, and random pairs would join them."""
+    nearest = np.nanargmin(distances, axis=1)
+    return "levenshtein" if (classes[nearest] == classes[: len(nearest)]).mean() >= _TIGHT_CLUSTERS else "random"
+
+
+def automatic_beta(median_distance: float, items: int) -> float:
+    """Longer scripts need smaller costs, and so a heavier penalty for the same effect. So do fewer items."""
+    wanted = 1e-4 * (median_distance / 6) ** 2 * max(1, 1_000 / items)
+    return min(BETAS, key=lambda beta: abs(math.log(beta / wanted)))
+
+
+def automatic_eta(pairing: str) -> float:
+    return 0.5 if pairing == "levenshtein" else 0.3
+
+
+@dataclass(frozen=True)
+class PairPlan:
+    """Each of the `chosen` items meets so many `partners` of its class, and as many of the others."""
+
+    chosen: np.ndarray
+    partners: int
+    alpha: float
+    notices: list[str]
+
+
+def plan_pairs(
+    matcher: Matcher, classes: np.ndarray, alpha: float | None, pairing: str, max_pairs: int, seed: int
+) -> PairPlan:
+    """An `alpha` of None is automatic: it falls to stay within `max_pairs`, and then the items are sampled."""
+    total = len(classes)
+    script_work, distance_work = typical_work(matcher, in_matrix=False), typical_work(matcher, in_matrix=True)
+    chosen, notices = np.arange(total), []
+    if alpha is not None:
+        partners = partners_per_side(alpha, total)
+    else:
+        most = min(max_pairs, max(_FEWEST_PAIRS, int(AUTOMATIC_SECONDS * 1e9 / script_work)))
+        size = min(total, max(most // (2 * _FEWEST_PARTNERS), min(most // 2, round((most / DEFAULT_ALPHA) ** 0.5))))
+        if pairing == "levenshtein":
+            size = min(size, _MOST_ITEMS_BY_DISTANCE, max(50, int((AUTOMATIC_SECONDS * 1e9 / distance_work) ** 0.5)))
+        chosen = stratified_sample(classes, size, seed)
+        wanted = partners_per_side(DEFAULT_ALPHA, size)
+        partners = min(wanted, most // (2 * size))
+        alpha = DEFAULT_ALPHA if partners == wanted else 2 * partners / size
+        if size < total:
+            notices.append(f"The costs were learned from a sample of {size:,} of the {total:,} items.")
+        if partners < wanted:
+            notices.append(f"α was lowered from {DEFAULT_ALPHA:g} to {alpha:.2g}, to stay within {most:,} pairs.")
+
+    pairs = pair_count(classes[chosen], partners)
+    entries = min(float(matcher.x.lengths.mean()), matcher.code_count**2)
+    check_work(
+        f"Learning from {pairs:,} pairs",
+        pairs * script_work + (pairing == "levenshtein") * len(chosen) ** 2 * distance_work,
+        pairs * (130 + 13 * entries),
+        "Lower alpha or leave it on auto, pair at random, or use fewer or shorter items.",
+    )
+    return PairPlan(chosen, partners, alpha, notices)
+
+
+def make_pairs(
+    matcher: Matcher, items: list[Item], classes: np.ndarray, plan: PairPlan, pairing: str, seed: int, n_jobs: int | None
+) -> np.ndarray:
+    """Pairs of indices into all the `items`, which `matcher` compares with themselves."""
+
+    def pair_up() -> np.ndarray:
+        rng, own = np.random.default_rng(seed), classes[plan.chosen]
+        if pairing == "random":
+            return plan.chosen[random_pairs(own, plan.partners, rng)]
+        sample = [items[index] for index in plan.chosen]
+        method = "zhang-shasha" if matcher.method == "strings" else matcher.method
+
+        def distances(rows: slice) -> np.ndarray:
+            with watch_as("Finding near and far partners", rows.start / len(sample), rows.stop / len(sample)):
+                x, y = encode([], sample[rows], sample)
+                return cost_matrix(Matcher(x, y, method), n_jobs=n_jobs)
+
+        return plan.chosen[levenshtein_pairs(own, plan.partners, rng, distances)]
+
+    return kept(("pairs", matcher.key, digest(classes, plan.chosen), plan.partners, pairing, seed), pair_up)
+
+
+def with_unlike_pairs(left: list[Item], right: list[Item], seed: int) -> np.ndarray:
+    """Pairs (i, j) of a left item and another row's right item, unless the user gave that very pair as alike."""
+    sources, targets = list(map(identity_of, left)), list(map(identity_of, right))
+    given = set(zip(sources, targets, strict=True))
+    order = np.random.default_rng(seed).permutation(len(left))
+    drawn = zip(order, np.roll(order, 1), strict=True)
+    return np.array(
+        [(i, j) for i, j in drawn if (sources[i], targets[j]) not in given and sources[i] != targets[j]], np.int64
+    ).reshape(-1, 2)

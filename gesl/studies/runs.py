@@ -1,0 +1,240 @@
+"""One run of the explorer: GESL and the fair baseline along λ, on one split of a data set."""
+
+import hashlib
+import time
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gesl.data.dataset import Dataset
+from gesl.data.labels import spelled_like
+from gesl.data.split import Split, split
+from gesl.edit.items import form_of
+from gesl.errors import InputError, listed, quoted
+from gesl.learn.path import LambdaPath, class_scores, predicted_classes
+from gesl.models.classifier import GESLClassifier
+from gesl.models.inputs import stratified_sample
+from gesl.models.landmarks import LandmarkClassifier, Training, taken
+from gesl.models.levenshtein import SHAPES, Levenshtein
+from gesl.stages import keeping, kept
+from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
+from gesl.work import watch_as
+
+MAX_VALIDATION = 4_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that decides a run. λ is not among them, since a run holds a whole path."""
+
+    beta: float | str = "auto"
+    eta_gamma: float | str = "auto"
+    alpha: float | str = "auto"
+    pairing: str = "auto"
+    loss: str = "hinge"
+    symmetric: bool = False
+    blend: float = 0.0
+    constraints: tuple[Any, ...] = ()
+    solver: str = "dual"
+    tree_distance: str = "zhang-shasha"
+    seed: int = 0
+
+    def classifier(self) -> LandmarkClassifier:
+        settings: dict[str, Any] = {one.name: getattr(self, one.name) for one in fields(self)}
+        settings |= {"random_state": settings.pop("seed"), "constraints": list(self.constraints) or None}
+        return GESLClassifier(**settings)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A model for each λ, and which validation items each gets right."""
+
+    name: str
+    models: list[LandmarkClassifier]
+    right: np.ndarray
+    best: int
+
+    @property
+    def accuracies(self) -> np.ndarray:
+        return self.right.mean(axis=1)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.array([len(model.reasonable_points_) for model in self.models])
+
+    @property
+    def lams(self) -> list[float]:
+        return [model.lam_ for model in self.models]
+
+    def best_within(self, size: float) -> int | None:
+        allowed = (self.sizes <= size) & (self.sizes > 0)
+        return int(np.where(allowed, self.accuracies, -1).argmax()) if allowed.any() else None
+
+
+def data_key(data: Dataset) -> str:
+    content = repr((data.kind, data.labels, [i.tolist() if isinstance(i, np.ndarray) else i for i in data.items]))
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A data set, split. Large validation parts are sampled, so that the pages stay quick."""
+
+    data: Dataset
+    split: Split
+    seed: int
+
+    @classmethod
+    def of(cls, data: Dataset, seed: int) -> "Parts":
+        return cls(data, split(data.items, data.required_labels(), seed), seed)
+
+    @cached_property
+    def key(self) -> tuple[str, int]:
+        return data_key(self.data), self.seed
+
+    @cached_property
+    def train(self) -> Dataset:
+        return self.data.take(self.split.train)
+
+    @cached_property
+    def validation(self) -> Dataset:
+        part = self.data.take(self.split.validation)
+        return part.take(stratified_sample(np.unique(part.required_labels(), return_inverse=True)[1], MAX_VALIDATION, 0))
+
+    @cached_property
+    def test(self) -> Dataset:
+        return self.data.take(self.split.test)
+
+
+def right_answers(model: Any, data: Dataset) -> np.ndarray:
+    labels = spelled_like(data.required_labels(), model.classes_.tolist())
+    return np.array([a == b for a, b in zip(model.predict(data.items).tolist(), labels, strict=True)])
+
+
+def path_answers(training: Training, path: LambdaPath, held_out: Dataset) -> np.ndarray:
+    """λ × items: which are right. Only landmarks that some model uses are compared."""
+    used = np.flatnonzero(path.weights.any(axis=(0, 1)))
+    similarities = training.similarity.similarity(held_out.items, taken(training.landmark_items, used))
+    predicted = [predicted_classes(class_scores(similarities, weights[:, used])) for weights in path.weights]
+    return training.labels[np.array(predicted)] == np.array(held_out.labels)
+
+
+def fit_curve(
+    name: str, model: LandmarkClassifier, train: Dataset, validation: Dataset, down_to: float | None = None
+) -> Curve:
+    """Models of up to about 150 points a class, or further if λ must reach `down_to`."""
+    training = Training(model, train.items, train.required_labels())
+    path = training.path()
+    if down_to is not None and down_to not in path.lams:
+        path = training.path(min(down_to, path.lams[-1]), also=down_to)
+    right = path_answers(training, path, validation)
+    models = [training.model_at(path, step) for step in range(len(path.lams))]
+    return Curve(name, models, right, path.best(right.mean(axis=1)))
+
+
+def baseline_curve(
+    train: Dataset, validation: Dataset, tree_distance: str, seed: int, down_to: float | None = None, **options: Any
+) -> Curve:
+    """The same programme and λ search on the plain edit distance, in whichever shape validates better."""
+    name = "Unit costs" if train.kind == "trees" else "Levenshtein"
+    curves = []
+    for index, shape in enumerate(SHAPES):
+        model = LandmarkClassifier(Levenshtein(shape, tree_distance=tree_distance), random_state=seed, **options)
+        with watch_as("Training the baseline", index / len(SHAPES), (index + 1) / len(SHAPES)):
+            curves.append(fit_curve(name, model, train, validation, down_to))
+    return max(curves, key=lambda curve: curve.accuracies[curve.best])
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`settings` is None for a model that was opened from a file."""
+
+    parts: Parts
+    settings: Any
+    curve: Curve
+    baseline: Curve
+    seconds: float = field(default=0.0)
+
+    def step_of(self, lam: float | str) -> int | None:
+        return self.curve.best if lam == "auto" else self.curve.lams.index(lam) if lam in self.curve.lams else None
+
+
+@dataclass(frozen=True)
+class Result:
+    """A run at one λ."""
+
+    run: Run
+    step: int
+
+    @property
+    def model(self) -> LandmarkClassifier:
+        return self.run.curve.models[self.step]
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.run.curve.accuracies[self.step])
+
+    @property
+    def size(self) -> int:
+        return len(self.model.reasonable_points_)
+
+    @property
+    def baseline_step(self) -> int:
+        """The baseline's best small model, or a better one if that is no larger than ours."""
+        baseline = self.run.baseline
+        rival = baseline.best_within(self.size)
+        return baseline.best if rival is None or rival <= baseline.best or baseline.sizes[rival] <= 0 else rival
+
+    @property
+    def baseline_model(self) -> LandmarkClassifier:
+        return self.run.baseline.models[self.baseline_step]
+
+    def verdict(self) -> str:
+        ours, theirs = self.run.curve, self.run.baseline
+        lead = 100 * (self.accuracy - theirs.accuracies[self.baseline_step])
+        is_real = paired_p_value(ours.right[self.step], theirs.right[self.baseline_step]) < SIGNIFICANCE
+        rival = theirs.name if theirs.name == "Levenshtein" else "the baseline"
+        if lead == 0:
+            text = f"{ours.name} and {rival} are equally accurate here."
+        else:
+            chance = "more than chance explains" if is_real else "which is a tie on so few items"
+            side = "ahead of" if lead > 0 else "behind"
+            text = f"{ours.name} is {abs(lead):.1f} points of accuracy {side} {rival}, {chance}."
+        if (small := theirs.best_within(self.size)) is not None and small != self.baseline_step:
+            text += f" Held to the same size or less, {rival} reaches {theirs.accuracies[small]:.1%}."
+        return text
+
+
+def _baseline_for(parts: Parts, tree_distance: str, down_to: float | None) -> Curve:
+    def fit() -> Curve:
+        return baseline_curve(parts.train, parts.validation, tree_distance, parts.seed, down_to)
+
+    return kept(("baseline", parts.key, tree_distance, down_to), fit)
+
+
+def train_run(parts: Parts, settings: Settings, lam: float | str = "auto") -> Run:
+    started = time.perf_counter()
+    with keeping():
+        curve = fit_curve("GESL", settings.classifier(), parts.train, parts.validation, None if lam == "auto" else float(lam))
+        baseline = _baseline_for(parts, settings.tree_distance, None)
+        if lam != "auto" and curve.sizes[curve.lams.index(float(lam))] > baseline.sizes.max() and float(lam) < baseline.lams[-1]:
+            baseline = _baseline_for(parts, settings.tree_distance, float(lam))
+    return Run(parts, settings, curve, baseline, time.perf_counter() - started)
+
+
+def check_fits(model: LandmarkClassifier, data: Dataset) -> None:
+    """Whether a model from a file can be scored on this data."""
+    known = [str(name) for name in model.classes_.tolist()]
+    if set(data.required_labels()) != set(known):
+        raise InputError(f"It was trained on other classes: {listed(map(quoted, known))}.")
+    if getattr(model.similarity_, "form_", None) not in (None, form_of(data.items[0]) if data.kind != "vectors" else ""):
+        raise InputError("It was trained on another kind of item.")
+
+
+def opened_run(parts: Parts, model: LandmarkClassifier) -> Run:
+    check_fits(model, parts.data)
+    curve = Curve("The opened model", [model], right_answers(model, parts.validation)[None], 0)
+    with keeping():
+        return Run(parts, None, curve, _baseline_for(parts, getattr(model.similarity_, "tree_distance", ""), None))

@@ -1,0 +1,140 @@
+"""The paper's generalisation bounds, from the uniform stability of the programme."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gesl.errors import check_choice, check_count, check_number
+from gesl.learn.programme import LN2, LOSSES
+
+
+@dataclass(frozen=True)
+class LengthTail:
+    """Pr[length ≥ k] < U ρ^k. Fitted to a sample, these are estimates, and Theorem 7 is only as good as they are."""
+
+    u: float
+    rho: float
+
+    @classmethod
+    def fitted(cls, lengths: np.ndarray) -> "LengthTail":
+        """ρ is the geometric decay above the upper quartile, and U the least that covers every length seen."""
+        start = np.quantile(lengths, 0.75, method="lower")
+        excess = max(float((lengths[lengths >= start] - start).mean()), 0.5)
+        rho, distinct = excess / (1 + excess), np.unique(lengths)
+        survival = 1 - np.searchsorted(np.sort(lengths), distinct) / len(lengths)
+        log_u = float((np.log(survival) - distinct * math.log(rho)).max())
+        return cls(math.exp(log_u) * (1 + 1e-9), rho) if log_u < 700 else _flattened(log_u, rho)
+
+    def length_bound(self, n: float, delta: float) -> float:
+        return (math.log(2 * (n + 2) / delta) + math.log(self.u)) / -math.log(self.rho)
+
+
+def _flattened(log_u: float, rho: float) -> LengthTail:
+    """A root of a bound on a probability is a bound too, and its U fits in a float."""
+    return LengthTail(math.exp(600), rho ** (600 / log_u))
+
+
+@dataclass(frozen=True)
+class StabilityBound:
+    """With probability 1 − δ, the expected pair loss is at most `value`, the sum of the three `terms`."""
+
+    empirical_loss: float
+    n: float
+    alpha: float
+    beta: float
+    eta_gamma: float
+    max_length: float
+    delta: float
+    loss: str = "hinge"
+    tail: LengthTail | None = None
+    trees: bool = False
+
+    @property
+    def w(self) -> float:
+        """Bounds the norm of a count matrix. A chain against a star both deletes and inserts, so trees need √2."""
+        length = self.max_length if self.tail is None else self.tail.length_bound(self.n, self.delta)
+        return length * math.sqrt(2) if self.trees else length
+
+    @property
+    def trivial(self) -> float:
+        """All-zero costs lose no more than this, so a larger bound says nothing."""
+        return float(LOSSES[self.loss](max(self.eta_gamma, LN2)))
+
+    @property
+    def _reach(self) -> float:
+        return max(self.w * math.sqrt(self.trivial / self.beta), LN2 + self.eta_gamma)
+
+    @property
+    def kappa(self) -> float:
+        lipschitz = 2 * self._reach * self.w if self.loss == "squared_hinge" else self.w
+        return 2 * (2 + self.alpha) * lipschitz**2 / (self.alpha * self.beta)
+
+    @property
+    def terms(self) -> tuple[float, float, float]:
+        """The training loss, the stability term and the deviation term."""
+        if self.loss == "hinge":
+            spread = (2 * self.w / math.sqrt(self.beta * self.trivial) + 3) * self.trivial
+        else:
+            spread = float(LOSSES[self.loss](self._reach))
+        confidence = math.log((2 if self.tail is None else 4) / self.delta)
+        deviation = (2 * self.kappa + (2 + self.alpha) / self.alpha * spread) * math.sqrt(confidence / (2 * self.n))
+        return self.empirical_loss, 2 * self.kappa / self.n, deviation
+
+    @property
+    def value(self) -> float:
+        return sum(self.terms)
+
+    @property
+    def vacuous(self) -> bool:
+        return self.value >= self.trivial
+
+    @property
+    def informative_n(self) -> float:
+        """The number of items from which the bound would say something, all else being equal."""
+        return _least(lambda n: not self.at(n).vacuous)
+
+    def at(self, n: float) -> "StabilityBound":
+        return replace(self, n=n)
+
+
+def _least(holds: Callable[[float], bool]) -> float:
+    low, high = 0.0, 200.0
+    if not holds(10**high):
+        return math.inf
+    while high - low > 1e-9:
+        middle = (low + high) / 2
+        low, high = (low, middle) if holds(10**middle) else (middle, high)
+    return 10**high
+
+
+def stability_bound(
+    *,
+    empirical_loss: float,
+    n: int,
+    alpha: float,
+    beta: float,
+    eta_gamma: float,
+    max_length: float | None = None,
+    delta: float = 0.05,
+    loss: str = "hinge",
+    lengths: np.ndarray | None = None,
+    trees: bool = False,
+) -> StabilityBound:
+    """Theorem 5 for any `loss`, which for the hinge is Theorem 6. `n` is N_T, and `alpha` is pairs / N_T².
+
+    Given the items' `lengths` in place of `max_length`, it is Theorem 7, which needs no greatest length.
+    """
+    return StabilityBound(
+        check_number("empirical_loss", empirical_loss, closed=True),
+        check_count("n", n),
+        check_number("alpha", alpha),
+        check_number("beta", beta),
+        check_number("eta_gamma", eta_gamma, closed=True),
+        check_number("max_length", max_length) if lengths is None else float(np.max(lengths)),
+        check_number("delta", delta, 0, 1),
+        check_choice("loss", loss, LOSSES),
+        None if lengths is None else LengthTail.fitted(np.asarray(lengths)),
+        trees,
+    )
