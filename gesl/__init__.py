@@ -19,14 +19,33 @@ if TYPE_CHECKING:
     from gesl.models.file import load, save
     from gesl.models.landmarks import LandmarkClassifier
     from gesl.models.levenshtein import Levenshtein
+    from gesl.models.neighbours import NeighboursClassifier
+    from gesl.parallel import cluster
     from gesl.theory.stability import stability_bound
     from gesl.work import Cancelled, watch
 
 __version__ = "0.1.0"
 
 __all__ = [
-    "GESL", "Cancelled", "Dataset", "GESLClassifier", "InputError", "LandmarkClassifier", "Levenshtein", "Reading",
-    "Tree", "demo", "edit_distances", "edit_script", "freeman_chain", "load", "read", "save", "stability_bound",
+    "GESL",
+    "Cancelled",
+    "Dataset",
+    "GESLClassifier",
+    "InputError",
+    "LandmarkClassifier",
+    "Levenshtein",
+    "NeighboursClassifier",
+    "Reading",
+    "Tree",
+    "cluster",
+    "demo",
+    "edit_distances",
+    "edit_script",
+    "freeman_chain",
+    "load",
+    "read",
+    "save",
+    "stability_bound",
     "watch",
 ]  # fmt: skip
 
@@ -43,6 +62,8 @@ _NAMES_BY_MODULE = {
     "models.file": ("load", "save"),
     "models.landmarks": ("LandmarkClassifier",),
     "models.levenshtein": ("Levenshtein",),
+    "models.neighbours": ("NeighboursClassifier",),
+    "parallel": ("cluster",),
     "theory.stability": ("stability_bound",),
     "work": ("Cancelled", "watch"),
 }

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gesl.errors import check_count
 
@@ -109,6 +109,22 @@ def spans(total: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
+@contextmanager
+def stoppable_together() -> Iterator[Callable[[Callable[[Any], Any], Any], Any]]:
+    """Gives a way to call functions on other threads, so that they stop once this block is cancelled or left."""
+    outer, left = _watcher.get(), threading.Event()
+
+    def stoppably(function: Callable[[Any], Any], argument: Any) -> Any:
+        with watch(cancelled=lambda: left.is_set() or bool(outer.cancelled and outer.cancelled())):
+            report("")
+            return function(argument)
+
+    try:
+        yield stoppably
+    finally:
+        left.set()
+
+
 def run_blocks(
     function: Callable[[Block], Result], blocks: Sequence[Block], stage: str, n_jobs: int | None
 ) -> list[Result]:
@@ -121,23 +137,13 @@ def run_blocks(
             results.append(function(block))
         return results
 
-    outer = _watcher.get()
-    abandoned = threading.Event()
-
-    def run(block: Block) -> Result:
-        with watch(cancelled=lambda: abandoned.is_set() or bool(outer.cancelled and outer.cancelled())):
-            report(stage)
-            return function(block)
-
     # Only a few blocks are in flight, so that Ctrl-C need not wait for a long queue.
     running: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            while len(results) < len(blocks):
-                report(stage, len(results) / len(blocks))
-                while len(running) < 2 * threads and len(results) + len(running) < len(blocks):
-                    running.append(pool.submit(copy_context().run, run, blocks[len(results) + len(running)]))
-                results.append(running.popleft().result())
-        finally:
-            abandoned.set()
+    with ThreadPoolExecutor(threads) as pool, stoppable_together() as stoppably:
+        while len(results) < len(blocks):
+            report(stage, len(results) / len(blocks))
+            while len(running) < 2 * threads and len(results) + len(running) < len(blocks):
+                block = blocks[len(results) + len(running)]
+                running.append(pool.submit(copy_context().run, stoppably, function, block))
+            results.append(running.popleft().result())
     return results

@@ -55,7 +55,9 @@ def test_larger_trees_match_apted():
     rng = np.random.default_rng(2)
     trees = [random_tree(rng, rng.integers(20, 50)) for _ in range(6)]
     theirs = [AptedTree.from_text(str(tree)) for tree in trees]
-    assert gesl.edit_distances(trees).tolist() == [[APTED(a, b).compute_edit_distance() for b in theirs] for a in theirs]
+    assert gesl.edit_distances(trees).tolist() == [
+        [APTED(a, b).compute_edit_distance() for b in theirs] for a in theirs
+    ]
 
 
 @both_distances
@@ -67,7 +69,10 @@ def test_e_g_is_the_cost_of_the_script_also_from_kept_scripts(distance):
     with keeping():
         for costs in rng.random((2, 4, 4)):
             expected = [
-                [script_cost([step[:2] for step in script if step.action != "keep"], "abc", costs, 0.5) for script in row]
+                [
+                    script_cost([step[:2] for step in script if step.action != "keep"], "abc", costs, 0.5)
+                    for script in row
+                ]
                 for row in scripts
             ]
             assert cost_matrix(matcher, Prices.of(costs, 0.5)) == pytest.approx(np.array(expected))

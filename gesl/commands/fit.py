@@ -65,8 +65,12 @@ def fit(
 def _print_summary(summary: dict[str, Any], output: Path | None) -> None:
     low, high = summary["test_interval"]
     settings = (f"{name} {f'{v:.3g}' if isinstance(v, float) else v}" for name, v in summary["settings"].items())
-    print(f"Test accuracy  {summary['test_accuracy']:.1%} on {counted(summary['test_items'], 'item')} (95% interval: {low:.1%} to {high:.1%})")
-    print(f"Model size     {counted(summary['model_size'], 'reasonable point')}, from {summary['train_items']:,} training items")
+    print(
+        f"Test accuracy  {summary['test_accuracy']:.1%} on {counted(summary['test_items'], 'item')} (95% interval: {low:.1%} to {high:.1%})"
+    )
+    print(
+        f"Model size     {counted(summary['model_size'], 'reasonable point')}, from {summary['train_items']:,} training items"
+    )
     print(f"Settings       {', '.join(settings)}")
     if output is not None:
         print(f"Saved as       {output}")

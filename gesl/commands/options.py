@@ -24,7 +24,9 @@ def _learning(text: str, *names: str) -> Any:
     return typer.Option(*names, help=text, rich_help_panel="Learning")
 
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, a folder, or demo:NAME.", show_default=False)]
+Files = Annotated[
+    list[str], typer.Argument(metavar="FILE...", help="Files, a folder, or demo:NAME.", show_default=False)
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Table = Annotated[Path | None, typer.Option("--output", "-o", help="Write a table: .csv, .tsv, .xlsx or .jsonl.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="One seed gives one result.")]
@@ -110,7 +112,9 @@ class LearnOptions:
                 parameters[name] = "auto" if parameters[name] == "auto" else float(parameters[name])
             except ValueError:
                 flag = name.replace("_", "-")
-                raise InputError(f"--{flag} is {quoted(parameters[name])}. Give a number such as 0.1, or auto.") from None
+                raise InputError(
+                    f"--{flag} is {quoted(parameters[name])}. Give a number such as 0.1, or auto."
+                ) from None
         parameters["n_jobs"] = parameters.pop("jobs")
         return parameters | {"max_landmarks": "auto" if self.max_landmarks is None else self.max_landmarks}
 

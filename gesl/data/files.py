@@ -7,7 +7,16 @@ from gesl.data import limits
 from gesl.data.dataset import Layout, Reading, Records
 from gesl.data.fasta import fasta_records
 from gesl.data.grids import Grid, delimited_grid, json_grid, likely_separator, workbook_grid
-from gesl.data.pictures import PICTURE_SUFFIXES, greys, idx_array, is_idx, is_picture, label_texts, npz_records, picture_records
+from gesl.data.pictures import (
+    PICTURE_SUFFIXES,
+    greys,
+    idx_array,
+    is_idx,
+    is_picture,
+    label_texts,
+    npz_records,
+    picture_records,
+)
 from gesl.data.sources import Source, zip_format
 from gesl.data.tables import has_classes, table_records
 from gesl.data.tree_formats import format_of, parse_html, parse_xml, split_trees
@@ -40,7 +49,9 @@ def file_records(source: Source, asked: Layout, reading: Reading) -> Records:
     if content.startswith(b"PK\x03\x04"):
         return _from_grid(workbook_grid(content, asked.sheet), asked, reading)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("This is an old or password-locked Excel file. Save it as .xlsx without a password, or as CSV.")
+        raise InputError(
+            "This is an old or password-locked Excel file. Save it as .xlsx without a password, or as CSV."
+        )
 
     text, encoding = source.text(asked.encoding)
     if not text.strip():
@@ -48,7 +59,9 @@ def file_records(source: Source, asked: Layout, reading: Reading) -> Records:
     records = _text_records(source, text, asked, reading)
     records.layout = replace(records.layout, encoding=encoding)
     if asked.encoding is None and not encoding.startswith(("utf", "ascii")):
-        records.notices.append(f"The text is not Unicode, and was read as {encoding}. If it looks wrong, name the encoding.")
+        records.notices.append(
+            f"The text is not Unicode, and was read as {encoding}. If it looks wrong, name the encoding."
+        )
     return records
 
 
@@ -71,7 +84,9 @@ def _text_records(source: Source, text: str, asked: Layout, reading: Reading) ->
     if separator == "\t" or (separator and has_classes(delimited_grid(_head(text), separator))):
         return _from_grid(delimited_grid(text, separator), asked, reading)
     numbered = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    return Records([line for _, line in numbered], None, [number for number, _ in numbered], layout=Layout(format="list"))
+    return Records(
+        [line for _, line in numbered], None, [number for number, _ in numbered], layout=Layout(format="list")
+    )
 
 
 def _head(text: str) -> str:

@@ -180,7 +180,11 @@ def json_grid(text: str, whole_values: bool) -> Grid:
     numbered, grid = json_values(text), Grid(Layout(format="JSON"))
     if len(numbered) == 1 and not _is_node(document := numbered[0][1]):
         grid.unit = "record"
-        lists = {key: value for key, value in document.items() if isinstance(value, list)} if isinstance(document, dict) else {}
+        lists = (
+            {key: value for key, value in document.items() if isinstance(value, list)}
+            if isinstance(document, dict)
+            else {}
+        )
         if len(lists) == 1 and plain(next(iter(lists))) not in ITEM_NAMES - {"item"}:
             document = next(iter(lists.values()))
         elif len(lists) > 1 and {*map(plain, lists)} & LABEL_NAMES:

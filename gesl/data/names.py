@@ -4,8 +4,27 @@ import re
 from typing import Any
 
 LABEL_NAMES = frozenset(
-    "label labels class classes category target y language lang group family kingdom species digit origin "
-    "classe klasse langue sprache".split()
+    [
+        "label",
+        "labels",
+        "class",
+        "classes",
+        "category",
+        "target",
+        "y",
+        "language",
+        "lang",
+        "group",
+        "family",
+        "kingdom",
+        "species",
+        "digit",
+        "origin",
+        "classe",
+        "klasse",
+        "langue",
+        "sprache",
+    ]
 )
 # In order of preference, for a table that has several.
 ITEM_RANKING = (

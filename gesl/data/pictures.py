@@ -17,7 +17,9 @@ from gesl.edit.freeman import to_grey
 from gesl.errors import InputError, listed, quoted
 from gesl.work import report
 
-PICTURE_SUFFIXES = frozenset(".png .jpg .jpeg .gif .bmp .tif .tiff .webp .pbm .pgm .ppm .pnm .heic".split())
+PICTURE_SUFFIXES = frozenset(
+    [".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm", ".pnm", ".heic"]
+)
 
 # Pillow would hand some other formats, such as EPS, to outside programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
@@ -96,7 +98,9 @@ def npz_records(content: bytes, asked: Layout) -> Records:
         arrays = {"pictures": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
     except (ValueError, OSError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         if "pickle" in str(error):
-            raise InputError("An array holds Python objects, which are never unpickled. Save numbers or text.") from None
+            raise InputError(
+                "An array holds Python objects, which are never unpickled. Save numbers or text."
+            ) from None
         raise InputError("The NumPy file is damaged. Save it again.") from None
     arrays = {name: array for name, array in arrays.items() if getattr(array, "ndim", 0)}
     for name in (asked.item_column, asked.label_column):
@@ -107,9 +111,13 @@ def npz_records(content: bytes, asked: Layout) -> Records:
     if item not in stacks:
         raise InputError("No array of pictures was found. Save one as pictures × rows × columns.")
     fitting = [name for name, array in arrays.items() if _are_labels(array) and len(array) == len(arrays[item])]
-    label = asked.label_column or max(fitting, key=lambda name: bool(re.match("(?i)label|y|target", name)), default=None)
+    label = asked.label_column or max(
+        fitting, key=lambda name: bool(re.match("(?i)label|y|target", name)), default=None
+    )
     if label not in fitting and (label or len(arrays) > len(stacks)):
-        raise InputError(f"No array holds one label for each of the {len(arrays[item]):,} pictures. Check their lengths.")
+        raise InputError(
+            f"No array holds one label for each of the {len(arrays[item]):,} pictures. Check their lengths."
+        )
     unread = [name for name in arrays if name not in (item, label)]
     return Records(
         greys(arrays[item]),

@@ -180,7 +180,8 @@ class _Assembly:
         self.reading = replace(
             reading,
             kind=kinds[0],
-            tokens=kinds[0] == "strings" and (reading.tokens or any(isinstance(v, list) for _, r in files for v in r.values)),
+            tokens=kinds[0] == "strings"
+            and (reading.tokens or any(isinstance(v, list) for _, r in files for v in r.values)),
             item_column=self.layout.item_column if named else None,
             label_column=self.layout.label_column if named else None,
         )
@@ -193,7 +194,9 @@ class _Assembly:
         if not self.items:
             raise InputError(f"{name}: no row has both an item and a label. Check which columns hold them.")
         for remark, places in self.remarks.items():
-            self.notices.append(f"{remark.format(counted(len(places), 'picture' if self.images else 'item'))}: {listed(places)}.")
+            self.notices.append(
+                f"{remark.format(counted(len(places), 'picture' if self.images else 'item'))}: {listed(places)}."
+            )
         labels = self.labels if self.labelled else None
         if labels and self.reading.merge_labels:
             labels, merges = merged_spellings(labels)

@@ -107,7 +107,9 @@ class _Collector:
             with opened_zip(content) as archive:
                 limits.check_unpacked_size(self.size + sum(member.file_size for member in archive.infolist()))
                 members = {_member_name(member): member for member in archive.infolist() if not member.is_dir()}
-                contents = {inner: archive.read(members[inner]) for inner in sorted(members) if not _LITTER.search(inner)}
+                contents = {
+                    inner: archive.read(members[inner]) for inner in sorted(members) if not _LITTER.search(inner)
+                }
         for inner, member_content in contents.items():
             self.add(f"{name}/{inner}", member_content, in_archive=True)
 

@@ -65,4 +65,6 @@ def split(items: Sequence[Any], labels: Sequence[Any], seed: int, shares: Sequen
             "others. Give at least 5 different items of each class."
         )
     last = len(shares) - 1
-    return Split(np.flatnonzero(parts == 0), np.flatnonzero((parts > 0) & (parts < last)), np.flatnonzero(parts == last))
+    return Split(
+        np.flatnonzero(parts == 0), np.flatnonzero((parts > 0) & (parts < last)), np.flatnonzero(parts == last)
+    )

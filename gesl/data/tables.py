@@ -34,7 +34,11 @@ class _Column:
     @classmethod
     def of(cls, cells: list[Any]) -> "_Column":
         # Nested JSON values are never labels, so each may count as different.
-        texts = [plain(cell) if isinstance(cell, str) else str(cell) if isinstance(cell, bool) else f"[{id(cell)}" for cell in cells if cell != ""]
+        texts = [
+            plain(cell) if isinstance(cell, str) else str(cell) if isinstance(cell, bool) else f"[{id(cell)}"
+            for cell in cells
+            if cell != ""
+        ]
         values = set(texts)
         numbers = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 9]
         return cls(
@@ -48,7 +52,7 @@ class _Column:
     @property
     def repeats(self) -> bool:
         """Whether it could hold classes."""
-        return 0 < self.distinct <= self.filled / 2 or (0 < self.distinct and self.filled < 8)
+        return 0 < self.distinct <= self.filled / 2 or (self.distinct > 0 and self.filled < 8)
 
 
 def _profile(rows: list[list[Any]], width: int) -> list[_Column]:
@@ -95,7 +99,9 @@ def _find_header(grid: Grid, asked: Layout, reading: Reading) -> tuple[int, bool
     if usual == 1 or not rest:
         return start, bool(known), False
     columns = _profile(rest, len(first))
-    if any(column.numeric and name and not _NUMBER.fullmatch(name) for column, name in zip(columns, names, strict=True)):
+    if any(
+        column.numeric and name and not _NUMBER.fullmatch(name) for column, name in zip(columns, names, strict=True)
+    ):
         return start, True, bool(known)
     if sum(column.numeric for column in columns) > 3:
         return start, [name for name in names if name.isdigit()] == [*map(str, range(len(first) - 1))], False
@@ -153,7 +159,9 @@ class Table:
             return next((at + 1 for at in range(len(row) - 1, -1, -1) if row[at] != ""), 0)
 
         widths = Counter(map(used, self.rows))
-        width = used(first) if self.has_header else max(1, *(w for w in widths if 4 * widths[w] >= max(widths.values())))
+        width = (
+            used(first) if self.has_header else max(1, *(w for w in widths if 4 * widths[w] >= max(widths.values())))
+        )
         if self.grid.unit != "line":  # only a separator in the text can be a stray one
             width = max(width, *widths)
         for row, number in zip(self.rows, self.numbers, strict=True):
@@ -200,7 +208,9 @@ def _pixel_columns(table: Table, label: int | None, forced: bool) -> tuple[list[
     side = math.isqrt(len(pixels))
     if label is None and len(pixels) == side * side + 1:
         # A corner pixel is nearly always paper, so the end column that is least often 0 holds the labels.
-        label = max((pixels[0], pixels[-1]), key=lambda index: sum(cell not in ("0", "255") for cell in table.cells(index)))
+        label = max(
+            (pixels[0], pixels[-1]), key=lambda index: sum(cell not in ("0", "255") for cell in table.cells(index))
+        )
         pixels.remove(label)
     if side * side != len(pixels) or side < 2:
         if forced and len(pixels) > 8:
@@ -271,7 +281,11 @@ def _text_columns(table: Table, item: int | None, label: int | None, reading: Re
     if item is None:
         item = max(
             (index for index in free if index != label),
-            key=lambda at: (not columns[at].numeric and not columns[at].repeats, columns[at].distinct, columns[at].length),
+            key=lambda at: (
+                not columns[at].numeric and not columns[at].repeats,
+                columns[at].distinct,
+                columns[at].length,
+            ),
         )
     rivals = [at for at in table.candidates() if plain(table.written_names[at]) in ITEM_NAMES | LABEL_NAMES]
     if len(table.candidates()) > 2 and (not settled or len(rivals) > 2):

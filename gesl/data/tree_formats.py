@@ -59,7 +59,9 @@ def parse_newick(text: str) -> Tree:
             word = re.sub(r"\n\s*", "", token).strip()  # some programs wrap lines in the middle of a word
             if state == "colon":
                 if not re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?", word):
-                    raise InputError(f"The branch length {quoted(word)} {place} is no number. Quote names with a colon.")
+                    raise InputError(
+                        f"The branch length {quoted(word)} {place} is no number. Quote names with a colon."
+                    )
                 state = "measured"
             elif state in ("fresh", "closed"):
                 builder.name(token[1:-1].replace("''", "'") if token[0] == "'" else word)

@@ -73,7 +73,9 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @intrinsic
 def _load(typing: Any, array: Any, at: Any) -> Any:
-    return _words(array, uint64), lambda c, builder, s, a: builder.load(_address(c, builder, s, a), align=2, typ=_VECTOR)
+    return _words(array, uint64), lambda c, builder, s, a: builder.load(
+        _address(c, builder, s, a), align=2, typ=_VECTOR
+    )
 
 
 @intrinsic

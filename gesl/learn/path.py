@@ -49,7 +49,9 @@ class LambdaPath:
 
 def class_scores(similarities: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Items × classifiers. Unlike BLAS, `einsum` gives the same bits on any number of threads."""
-    return np.einsum("cij,cj->ic" if similarities.ndim == 3 else "ij,cj->ic", np.ascontiguousarray(similarities), weights)
+    return np.einsum(
+        "cij,cj->ic" if similarities.ndim == 3 else "ij,cj->ic", np.ascontiguousarray(similarities), weights
+    )
 
 
 def predicted_classes(scores: np.ndarray) -> np.ndarray:
@@ -75,7 +77,8 @@ def fit_path(
     """
     by_landmark = np.ascontiguousarray(np.swapaxes(similarities, -1, -2))
     paths = [
-        weight_path(by_landmark[row] if by_landmark.ndim == 3 else by_landmark, own, lams) for row, own in enumerate(signs)
+        weight_path(by_landmark[row] if by_landmark.ndim == 3 else by_landmark, own, lams)
+        for row, own in enumerate(signs)
     ]
     weights: list[np.ndarray] = []
     size = 0.0

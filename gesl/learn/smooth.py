@@ -39,5 +39,7 @@ def solve_smooth(programme: Programme, tol: float, start: Solution | None = None
     bounds = np.column_stack([programme.cost_range, programme.b2_range]) / units
     first = np.zeros(len(units)) if start is None else np.append(start.costs, start.b2) / units
     options = {"maxiter": _MAX_STEPS, "maxcor": 20, "ftol": 0, "gtol": 0}
-    minimize(evaluate, np.clip(first, *bounds), jac=True, method="L-BFGS-B", bounds=bounds.T, callback=check, options=options)
+    minimize(
+        evaluate, np.clip(first, *bounds), jac=True, method="L-BFGS-B", bounds=bounds.T, callback=check, options=options
+    )
     return Solution(best[0], best[1], best[2], np.array(history))

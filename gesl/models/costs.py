@@ -199,7 +199,9 @@ class GESL(EditSimilarity):
         beta = rules.automatic_beta(median, paired_items) if is_auto(self.beta) else float(self.beta)
         eta = rules.automatic_eta(pairing) if is_auto(self.eta_gamma) else float(self.eta_gamma)
         key = (matcher.key, len(alphabet), digest(pairs, alike), symmetric)
-        counts = kept(("counts", key), partial(pair_counts, matcher, pairs, len(alphabet), self.n_jobs, symmetric=symmetric))
+        counts = kept(
+            ("counts", key), partial(pair_counts, matcher, pairs, len(alphabet), self.n_jobs, symmetric=symmetric)
+        )
         if not len(counts.cells):
             raise InputError("The paired items are all the same, so there are no edits to price. Give different items.")
         counts, bounds, extra = self._constrained(counts, alphabet)

@@ -16,7 +16,8 @@ from gesl.data.dataset import Reading
 from gesl.edit.items import as_items
 from gesl.edit.tree import Tree
 from gesl.errors import InputError, located, quoted
-from gesl.models.schemas import SCHEMAS, Schema
+from gesl.models.schema import Schema
+from gesl.models.schemas import SCHEMAS
 from gesl.paths import write_atomically
 
 FORMAT = "gesl-model"

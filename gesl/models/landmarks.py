@@ -22,7 +22,15 @@ from gesl.learn.path import (
     ladder_to,
     predicted_classes,
 )
-from gesl.models.inputs import AUTOMATIC_SECONDS, check_work, encode_labels, is_auto, label_array, seed_of, stratified_sample
+from gesl.models.inputs import (
+    AUTOMATIC_SECONDS,
+    check_work,
+    encode_labels,
+    is_auto,
+    label_array,
+    seed_of,
+    stratified_sample,
+)
 from gesl.stages import digest, kept
 from gesl.work import run_blocks, spans, watch_as
 
@@ -183,7 +191,9 @@ class Training:
     def similarities(self, items: Any) -> np.ndarray:
         return np.asarray(self.similarity.similarity(items, self.landmark_items), float)
 
-    def path(self, down_to: float | None = None, points: int = POINTS_PER_CLASS, also: float | None = None) -> LambdaPath:
+    def path(
+        self, down_to: float | None = None, points: int = POINTS_PER_CLASS, also: float | None = None
+    ) -> LambdaPath:
         """Down to a given λ, stopping at `also` too; or else until the models pass so many `points` a class."""
         lams, limit = (list(LADDER), points) if down_to is None else (ladder_to(down_to), None)
         lams = sorted({*lams, also or lams[0]}, reverse=True)
@@ -222,7 +232,9 @@ class Training:
         model.n_landmarks_ = len(self.landmarks)
         model.notices_ = [*getattr(self.similarity, "notices_", ()), *self.notices]
         if not len(used):
-            model.notices_.append(f"At λ = {model.lam_:g} no point gets a weight, so one class is always predicted. Lower λ.")
+            model.notices_.append(
+                f"At λ = {model.lam_:g} no point gets a weight, so one class is always predicted. Lower λ."
+            )
 
     def model_at(self, path: LambdaPath, step: int) -> LandmarkClassifier:
         """The very model that `fit` would give with that step's λ."""

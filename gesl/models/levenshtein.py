@@ -62,7 +62,9 @@ class Levenshtein(EditSimilarity):
             raise InputError("A typical distance takes two items or more. Give more.")
         distances = survey(items, self.tree_distance, self.n_jobs)[1]
         self.form_ = form_of(items[0])
-        self.scale_ = median_distance(distances) if self.shape == "exponential" else max(1.0, float(np.nanmax(distances)))
+        self.scale_ = (
+            median_distance(distances) if self.shape == "exponential" else max(1.0, float(np.nanmax(distances)))
+        )
         return self
 
     def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:

@@ -85,7 +85,13 @@ def plan_pairs(
 
 
 def make_pairs(
-    matcher: Matcher, items: list[Item], classes: np.ndarray, plan: PairPlan, pairing: str, seed: int, n_jobs: int | None
+    matcher: Matcher,
+    items: list[Item],
+    classes: np.ndarray,
+    plan: PairPlan,
+    pairing: str,
+    seed: int,
+    n_jobs: int | None,
 ) -> np.ndarray:
     """Pairs of indices into all the `items`, which `matcher` compares with themselves."""
 

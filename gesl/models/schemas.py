@@ -1,25 +1,17 @@
 """What the model file holds for each estimator. These names are the format: changing one needs a new version."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from gesl.edit.items import form_of
 from gesl.edit.matching import TREE_DISTANCES
 from gesl.learn.programme import LOSSES
 from gesl.models.classifier import GESLClassifier
 from gesl.models.costs import GESL
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.levenshtein import SHAPES, Levenshtein
-
-
-@dataclass(frozen=True)
-class Schema:
-    """`fields` maps each fitted attribute, without its underscore, to the way it is written."""
-
-    estimator: type
-    fields: dict[str, str]
-    is_sound: Callable[[Any], bool]
+from gesl.models.neighbours import NeighboursClassifier
+from gesl.models.schema import CLASSIFIER_FIELDS, Schema, all_of, is_sound_classifier
+from gesl.models.transducer import TRANSDUCER_SCHEMAS
+from gesl.models.vectors.schemas import VECTOR_SCHEMAS
 
 
 def _sound_edits(model: Any) -> bool:
@@ -39,41 +31,25 @@ def _sound_costs(model: GESL) -> bool:
     )
 
 
-def _sound_classifier(model: Any) -> bool:
-    size, classes, similarity = len(model.reasonable_items_), len(model.classes_), model.similarity_
-    similarity.check_items(model.reasonable_items_)
+def _sound_neighbours(model: NeighboursClassifier) -> bool:
+    classes = model.item_classes_
     return (
-        classes >= 2
-        and model.coef_.shape == (1 if classes == 2 else classes, size)
-        and model.reasonable_points_.shape == model.reasonable_labels_.shape == (size,)
-        and {*model.reasonable_labels_.tolist()} <= {*model.classes_.tolist()}
-        and (not hasattr(similarity, "form_") or all(form_of(i) == similarity.form_ for i in model.reasonable_items_))
+        classes.shape == (len(model.similarity_.check_items(model.items_)),)
+        and 0 <= classes.min() <= classes.max() < len(model.classes_)
+        and 1 <= model.k_ <= len(classes)
     )
 
 
-def _all(kind: str, *names: str) -> dict[str, str]:
-    return dict.fromkeys(names, kind)
-
-
+_NEIGHBOURS = {"classes": "labels", "items": "items", "item_classes": "counts", "k": "count", "similarity": "estimator"}
 _COSTS = {
-    **_all("text", "form", "pairing"),
-    **_all("texts", "alphabet", "notices"),
-    **_all("number", "beta", "eta_gamma", "alpha", "b1", "b2", "unseen_cost"),
-    **_all("number", "empirical_loss", "objective", "duality_gap"),
-    **_all("count", "n_items", "n_pairs", "max_length"),
-    **_all("numbers", "costs", "programme_costs", "history"),
+    **all_of("text", "form", "pairing"),
+    **all_of("texts", "alphabet", "notices"),
+    **all_of("number", "beta", "eta_gamma", "alpha", "b1", "b2", "unseen_cost"),
+    **all_of("number", "empirical_loss", "objective", "duality_gap"),
+    **all_of("count", "n_items", "n_pairs", "max_length"),
+    **all_of("numbers", "costs", "programme_costs", "history"),
     "learned": "flags",
     "seen": "counts",
-}
-_CLASSIFIER = {
-    **_all("labels", "classes", "reasonable_labels"),
-    "reasonable_items": "items",
-    "reasonable_points": "counts",
-    "coef": "numbers",
-    "lam": "number",
-    "n_landmarks": "count",
-    "notices": "texts",
-    "similarity": "estimator",
 }
 
 SCHEMAS = {
@@ -85,7 +61,14 @@ SCHEMAS = {
             {"form": "text", "scale": "number"},
             lambda model: _sound_edits(model) and model.shape in SHAPES and model.scale_ > 0,
         ),
-        Schema(LandmarkClassifier, _CLASSIFIER, _sound_classifier),
-        Schema(GESLClassifier, _CLASSIFIER, lambda model: type(model.similarity_) is GESL and _sound_classifier(model)),
+        Schema(LandmarkClassifier, CLASSIFIER_FIELDS, is_sound_classifier),
+        Schema(
+            GESLClassifier,
+            CLASSIFIER_FIELDS,
+            lambda model: type(model.similarity_) is GESL and is_sound_classifier(model),
+        ),
+        Schema(NeighboursClassifier, _NEIGHBOURS, _sound_neighbours),
+        *TRANSDUCER_SCHEMAS,
+        *VECTOR_SCHEMAS,
     )
 }

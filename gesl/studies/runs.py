@@ -101,7 +101,9 @@ class Parts:
     @cached_property
     def validation(self) -> Dataset:
         part = self.data.take(self.split.validation)
-        return part.take(stratified_sample(np.unique(part.required_labels(), return_inverse=True)[1], MAX_VALIDATION, 0))
+        return part.take(
+            stratified_sample(np.unique(part.required_labels(), return_inverse=True)[1], MAX_VALIDATION, 0)
+        )
 
     @cached_property
     def test(self) -> Dataset:
@@ -217,9 +219,15 @@ def _baseline_for(parts: Parts, tree_distance: str, down_to: float | None) -> Cu
 def train_run(parts: Parts, settings: Settings, lam: float | str = "auto") -> Run:
     started = time.perf_counter()
     with keeping():
-        curve = fit_curve("GESL", settings.classifier(), parts.train, parts.validation, None if lam == "auto" else float(lam))
+        curve = fit_curve(
+            "GESL", settings.classifier(), parts.train, parts.validation, None if lam == "auto" else float(lam)
+        )
         baseline = _baseline_for(parts, settings.tree_distance, None)
-        if lam != "auto" and curve.sizes[curve.lams.index(float(lam))] > baseline.sizes.max() and float(lam) < baseline.lams[-1]:
+        if (
+            lam != "auto"
+            and curve.sizes[curve.lams.index(float(lam))] > baseline.sizes.max()
+            and float(lam) < baseline.lams[-1]
+        ):
             baseline = _baseline_for(parts, settings.tree_distance, float(lam))
     return Run(parts, settings, curve, baseline, time.perf_counter() - started)
 
@@ -229,7 +237,10 @@ def check_fits(model: LandmarkClassifier, data: Dataset) -> None:
     known = [str(name) for name in model.classes_.tolist()]
     if set(data.required_labels()) != set(known):
         raise InputError(f"It was trained on other classes: {listed(map(quoted, known))}.")
-    if getattr(model.similarity_, "form_", None) not in (None, form_of(data.items[0]) if data.kind != "vectors" else ""):
+    if getattr(model.similarity_, "form_", None) not in (
+        None,
+        form_of(data.items[0]) if data.kind != "vectors" else "",
+    ):
         raise InputError("It was trained on another kind of item.")
 
 

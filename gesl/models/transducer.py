@@ -1,0 +1,3 @@
+from gesl.models.schema import Schema
+
+TRANSDUCER_SCHEMAS: tuple[Schema, ...] = ()

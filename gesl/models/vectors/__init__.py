@@ -1,0 +1,1 @@
+"""Similarities for tables of numbers."""

@@ -1,0 +1,3 @@
+from gesl.models.schema import Schema
+
+VECTOR_SCHEMAS: tuple[Schema, ...] = ()

@@ -1,0 +1,63 @@
+"""Independent fits through joblib: on this machine's threads, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import Context, ContextVar, copy_context
+from typing import TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+
+from gesl.errors import InputError, quoted
+from gesl.work import report, stoppable_together, thread_count
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 5
+_on_cluster: ContextVar[bool] = ContextVar("on_cluster", default=False)
+
+
+@contextmanager
+def cluster(scheduler: str | None) -> Iterator[None]:
+    """Send the independent fits of this block to the Dask `scheduler` at that address. None keeps them here."""
+    if scheduler is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("A scheduler needs Dask. Install gesl-explorer[cluster].") from None
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answers at {quoted(scheduler)}. Start it, or check the address.") from None
+    token = _on_cluster.set(True)
+    try:
+        with client, parallel_config(backend="dask", client=client):
+            yield
+    finally:
+        _on_cluster.reset(token)
+
+
+def run_fits(
+    function: Callable[[Task], Result], tasks: Sequence[Task], stage: str, n_jobs: int | None = None
+) -> Iterator[Result]:
+    """`function` of each task, in order, as results arrive. It must pickle, and depend on nothing but its task."""
+    report(stage)
+    if _on_cluster.get():
+        arriving = Parallel(n_jobs=-1, return_as="generator")(delayed(function)(task) for task in tasks)
+        yield from _reported(arriving, len(tasks), stage)
+        return
+    with stoppable_together() as stoppably:
+        # Kernels release the GIL, and threads share the stages that are kept.
+        context = copy_context()
+        calls = (delayed(Context.run)(context.copy(), stoppably, function, task) for task in tasks)
+        threads = max(1, min(thread_count(n_jobs), len(tasks)))
+        arriving = Parallel(threads, backend="threading", return_as="generator", batch_size=1)(calls)
+        yield from _reported(arriving, len(tasks), stage)
+
+
+def _reported(results: Iterator[Result], total: int, stage: str) -> Iterator[Result]:
+    for done, result in enumerate(results, 1):
+        yield result
+        report(stage, done / total)

@@ -1,0 +1,1 @@
+"""Results as files that stand alone: HTML reports and Python scripts."""
