@@ -8,7 +8,7 @@ import numpy as np
 from gesl.edit.freeman import DEFAULT_SIZE, check_tracing
 from gesl.errors import InputError, check_choice
 
-KINDS = ("strings", "trees", "bitmaps")
+KINDS = ("strings", "trees", "bitmaps", "vectors")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +28,10 @@ class Reading:
     size: int = DEFAULT_SIZE
     item_column: str | None = None
     label_column: str | None = None
+    features: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "features", tuple(self.features))  # JSON gives a list
         if self.kind is not None:
             check_choice("kind", self.kind, KINDS)
         check_tracing(self.threshold, self.polarity, self.size)
@@ -75,6 +77,13 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self):,} {self.kind} in {len(set(self.labels or ()))} classes>"
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The name of each number in a vector. Other kinds have none."""
+        if self.kind != "vectors" or self.reading.features:
+            return self.reading.features
+        return tuple(f"x{index}" for index in range(1, len(self.items[0]) + 1))
 
     def required_labels(self) -> list[str]:
         if self.labels is None:

@@ -76,7 +76,15 @@ def read(
         from gesl.data.demos import demo_named
 
         demo = demo_named(source.removeprefix("demo:"))
-        source, reading = demo.path, replace(reading, groups=reading.groups or demo.groups)
+        source, reading = demo.source(), replace(reading, groups=reading.groups or demo.groups)
+        if demo.kind == "vectors":
+            import numpy as np
+
+            names, *rows = (line.split(",") for line in source.content.decode("utf-8-sig").splitlines())
+            vectors = list(np.array([row[1:] for row in rows], float))
+            reading = replace(reading, kind="vectors", features=tuple(names[1:]))
+            data = Dataset(vectors, [row[0] for row in rows], "vectors", reading=reading, name=name)
+            return regrouped(data, groups or {})
 
     sources, notices = _data_files(collect(source), name)
     files = []

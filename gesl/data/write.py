@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gesl.edit.items import text_of
 from gesl.edit.tree import Tree
 from gesl.errors import InputError
 from gesl.paths import check_writable, write_atomically
@@ -22,6 +23,8 @@ _CELL_LIMIT = 32_767
 
 
 def plain_value(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return [None if np.isnan(number) else number for number in value.tolist()]
     return str(value) if isinstance(value, Tree) else value.item() if isinstance(value, np.generic) else value
 
 
@@ -30,7 +33,7 @@ def json_line(columns: Sequence[str], row: Sequence[Any]) -> str:
 
 
 def _cell(value: Any) -> Any:
-    return " ".join(value) if isinstance(value, list) else plain_value(value)
+    return text_of(value) if isinstance(value, list | np.ndarray) else plain_value(value)
 
 
 def _defused(value: Any) -> Any:

@@ -10,23 +10,27 @@ from gesl.errors import InputError, quoted
 
 Item = str | list[str] | Tree
 
-_FORMS = {str: "text", list: "tokens", Tree: "trees"}
+_FORMS = {str: "text", list: "tokens", Tree: "trees", np.ndarray: "vectors"}
 
 
 def symbols_of(item: Item) -> Sequence[str]:
     return item.labels if isinstance(item, Tree) else item
 
 
-def identity_of(item: Item) -> Hashable:
+def identity_of(item: Item | np.ndarray) -> Hashable:
     """Equal for repeats of an item."""
+    if isinstance(item, np.ndarray):
+        return np.where(np.isnan(item), np.nan, item + 0.0).tobytes()  # one NaN and one zero, whatever their signs
     return tuple(item) if isinstance(item, list) else item
 
 
-def text_of(item: Item) -> str:
+def text_of(item: Item | np.ndarray) -> str:
+    if isinstance(item, np.ndarray):
+        return " ".join("?" if np.isnan(number) else repr(number).removesuffix(".0") for number in item.tolist())
     return " ".join(item) if isinstance(item, list) else str(item)
 
 
-def form_of(item: Item) -> str:
+def form_of(item: Item | np.ndarray) -> str:
     return _FORMS[type(item)]
 
 
