@@ -30,6 +30,10 @@ Files = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Table = Annotated[Path | None, typer.Option("--output", "-o", help="Write a table: .csv, .tsv, .xlsx or .jsonl.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="One seed gives one result.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Send independent fits to this Dask scheduler.", show_default=False),
+]
 TestFiles = Annotated[list[str] | None, typer.Option("--test", help="Score on this file, not on a held-out fifth.")]
 
 

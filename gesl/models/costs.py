@@ -8,14 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted
 
 from gesl.edit.alphabet import MAX_SYMBOLS, alphabet_of, encode, symbol_counts
-from gesl.edit.compare import Counts, cost_matrix, pair_costs, pair_counts, typical_work
+from gesl.edit.compare import Counts, pair_costs, pair_counts, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
-from gesl.edit.script import Step
 from gesl.errors import InputError, check_choice, check_count, check_number, counted
 from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.pairs import PAIRINGS
@@ -26,14 +24,14 @@ from gesl.models import pairing as rules
 from gesl.models.constraints import free_cells, limits_by_cell, on_cells
 from gesl.models.inputs import check_work, encode_labels, is_auto, seed_of
 from gesl.models.levenshtein import median_distance, survey
-from gesl.models.similarity import EditSimilarity
+from gesl.models.similarity import CostSimilarity
 from gesl.stages import digest, kept, warm_start
 from gesl.work import run_stoppably
 
 SOLVERS = ("dual", "cvxpy")
 
 
-class GESL(EditSimilarity):
+class GESL(CostSimilarity):
     """Learn what each edit should cost, so that items of one class are cheap to turn into each other.
 
     A pair's script is one shortest script at unit costs. Its price under the learned matrix C is e_G, and the
@@ -146,31 +144,10 @@ class GESL(EditSimilarity):
         self.notices_[:0] = notices
         return self
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
-        """e_G from each item of X to each item of Y."""
-        check_is_fitted(self)
-        return cost_matrix(self._matcher(X, Y, self.alphabet_), Prices.of(self.costs_, self.unseen_cost_), self.n_jobs)
-
-    def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
-        similarities = np.negative(dissimilarities)  # the one new array: these matrices are large
-        np.exp(similarities, out=similarities)
-        similarities *= 2
-        similarities -= 1
-        return similarities
-
     def pair_dissimilarity(self, X: Any, pairs: np.ndarray, *, as_in_programme: bool = False) -> np.ndarray:
         """e_G of pairs of indices into X. In the programme, unlearned costs are 0 and nothing is blended."""
         prices = Prices.of(self.programme_costs_, 0) if as_in_programme else Prices.of(self.costs_, self.unseen_cost_)
         return pair_costs(self._matcher(X, None, self.alphabet_), pairs, prices, self.n_jobs)
-
-    def cell_of(self, step: Step) -> tuple[int, int] | None:
-        """Where a step's cost is in the matrix, or None if it has a foreign symbol."""
-        axis = [None, *self.alphabet_]
-        return (axis.index(step.source), axis.index(step.target)) if {step.source, step.target} <= {*axis} else None
-
-    def step_cost(self, step: Step) -> float:
-        cell = self.cell_of(step)
-        return 0.0 if step.action == "keep" else self.unseen_cost_ if cell is None else float(self.costs_[cell])
 
     def _check_settings(self) -> None:
         for name, low, high in (("beta", 0, 1e12), ("eta_gamma", 0, 100), ("alpha", 0, 1)):

@@ -87,6 +87,8 @@ def _unfitted(model: Any) -> dict[str, Any]:
         # A function or a generator has done its work in the fit, and has no place in a file.
         spent = callable(value) or isinstance(value, np.random.RandomState | np.random.Generator)
         settings[name] = _unfitted(value) if name == "similarity" else None if spent else value
+    if "costs" in settings:
+        settings |= {"costs": _array(np.asarray(model.costs, float)), "alphabet": list(model.alphabet)}
     return {"type": type(model).__name__, "settings": settings}
 
 
@@ -94,6 +96,8 @@ def _load_unfitted(saved: dict[str, Any]) -> Any:
     settings = {name: _load_unfitted(v) if name == "similarity" else v for name, v in saved["settings"].items()}
     if settings.get("constraints"):
         settings["constraints"] = [tuple(rule) for rule in settings["constraints"]]
+    if "costs" in settings:
+        settings["costs"] = _load_array(settings["costs"], float)
     return SCHEMAS[saved["type"]].estimator(**settings)
 
 

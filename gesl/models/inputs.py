@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gesl.data.split import check_classes
+from gesl.edit.items import as_items
 from gesl.errors import InputError, check_count, counted
 
 # Seconds of one core, by an estimate that depends on the data alone, so that one seed gives one model everywhere.
@@ -16,6 +17,14 @@ MAX_BYTES = 4e9
 
 def is_auto(value: Any) -> bool:
     return isinstance(value, str) and value == "auto"
+
+
+def taken(items: Any, indices: Any) -> Any:
+    return items[indices] if isinstance(items, np.ndarray) else [items[index] for index in indices]
+
+
+def items_for(similarity: Any, X: Any) -> Any:
+    return getattr(similarity, "check_items", as_items)(X)
 
 
 def label_array(labels: Any) -> np.ndarray:

@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from gesl.data.dataset import Reading
 from gesl.data.split import assign_parts
-from gesl.edit.items import as_items
 from gesl.errors import InputError, check_count, check_number
 from gesl.learn.path import (
     LADDER,
@@ -22,14 +21,17 @@ from gesl.learn.path import (
     ladder_to,
     predicted_classes,
 )
+from gesl.models.explanation import Explanation, explain
 from gesl.models.inputs import (
     AUTOMATIC_SECONDS,
     check_work,
     encode_labels,
     is_auto,
+    items_for,
     label_array,
     seed_of,
     stratified_sample,
+    taken,
 )
 from gesl.stages import digest, kept
 from gesl.work import run_blocks, spans, watch_as
@@ -41,10 +43,6 @@ _FEWEST_LANDMARKS = 100
 _FEWEST_ROWS = 300
 _FOLDS = 3
 _BLOCK_CELLS = 4_000_000
-
-
-def taken(items: Any, indices: Any) -> Any:
-    return items[indices] if isinstance(items, np.ndarray) else [items[index] for index in indices]
 
 
 class SimilarityClassifier(ClassifierMixin, BaseEstimator):
@@ -75,10 +73,6 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         if similarity.get_params().get("random_state", 0) is None:
             similarity.set_params(random_state=seed)
         return similarity
-
-
-def items_for(similarity: Any, X: Any) -> Any:
-    return getattr(similarity, "check_items", as_items)(X)
 
 
 class LandmarkClassifier(SimilarityClassifier):
@@ -136,6 +130,11 @@ class LandmarkClassifier(SimilarityClassifier):
 
     def predict(self, X: Any) -> np.ndarray:
         return self.predict_with_scores(X)[0]
+
+    def explain(self, item: Any, items: Any = None, labels: Any = None, *, neighbours: int = 3) -> Explanation:
+        """Why `item` gets its prediction. With labelled `items`, also its nearest `neighbours` in each class."""
+        check_is_fitted(self)
+        return explain(self, item, items, labels, neighbours)
 
     def settings_used(self) -> dict[str, Any]:
         """The settings that decided this model, with "auto" replaced by what it chose."""

@@ -8,6 +8,7 @@ from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
+from gesl.edit.script import Step
 from gesl.errors import InputError, check_choice
 from gesl.models.inputs import check_work
 from gesl.models.similarity import EditSimilarity
@@ -69,6 +70,9 @@ class Levenshtein(EditSimilarity):
 
     def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
         return unit_distances(self._matcher(X, Y), self.n_jobs).astype(float)
+
+    def step_cost(self, step: Step) -> float:
+        return float(step.action != "keep")
 
     def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
         scaled = dissimilarities / -self.scale_

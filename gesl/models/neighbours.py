@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from gesl.errors import check_count
-from gesl.models.inputs import encode_labels, seed_of
-from gesl.models.landmarks import SimilarityClassifier, items_for
+from gesl.models.inputs import encode_labels, items_for, seed_of
+from gesl.models.landmarks import SimilarityClassifier
 from gesl.work import spans, watch_as
 
 _BLOCK_CELLS = 4_000_000

@@ -6,6 +6,7 @@ from gesl.edit.matching import TREE_DISTANCES
 from gesl.learn.programme import LOSSES
 from gesl.models.classifier import GESLClassifier
 from gesl.models.costs import GESL
+from gesl.models.fixed import SCRIPTS, FixedCosts
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.levenshtein import SHAPES, Levenshtein
 from gesl.models.neighbours import NeighboursClassifier
@@ -18,14 +19,22 @@ def _sound_edits(model: Any) -> bool:
     return model.form_ in ("text", "tokens", "trees") and model.tree_distance in TREE_DISTANCES
 
 
-def _sound_costs(model: GESL) -> bool:
+def _sound_matrix(model: Any) -> bool:
     side = len(model.alphabet_) + 1
     return (
         _sound_edits(model)
-        and model.loss in LOSSES
         and len(set(model.alphabet_)) == side - 1
-        and all(m.shape == (side, side) for m in (model.costs_, model.programme_costs_, model.learned_, model.seen_))
-        and min(model.costs_.min(), model.programme_costs_.min(), model.unseen_cost_, model.eta_gamma_) >= 0
+        and model.costs_.shape == model.learned_.shape == (side, side)
+        and min(model.costs_.min(), model.unseen_cost_) >= 0
+    )
+
+
+def _sound_costs(model: GESL) -> bool:
+    return (
+        _sound_matrix(model)
+        and model.loss in LOSSES
+        and model.programme_costs_.shape == model.seen_.shape == model.costs_.shape
+        and min(model.programme_costs_.min(), model.eta_gamma_) >= 0
         and min(model.beta_, model.n_items_, model.n_pairs_, len(model.history_)) > 0
         and model.history_.shape[1:] == (3,)
     )
@@ -41,14 +50,19 @@ def _sound_neighbours(model: NeighboursClassifier) -> bool:
 
 
 _NEIGHBOURS = {"classes": "labels", "items": "items", "item_classes": "counts", "k": "count", "similarity": "estimator"}
-_COSTS = {
-    **all_of("text", "form", "pairing"),
+_MATRIX = {
+    "form": "text",
     **all_of("texts", "alphabet", "notices"),
-    **all_of("number", "beta", "eta_gamma", "alpha", "b1", "b2", "unseen_cost"),
-    **all_of("number", "empirical_loss", "objective", "duality_gap"),
-    **all_of("count", "n_items", "n_pairs", "max_length"),
-    **all_of("numbers", "costs", "programme_costs", "history"),
+    "costs": "numbers",
     "learned": "flags",
+    "unseen_cost": "number",
+}
+_COSTS = {
+    **_MATRIX,
+    "pairing": "text",
+    **all_of("number", "beta", "eta_gamma", "alpha", "b1", "b2", "empirical_loss", "objective", "duality_gap"),
+    **all_of("count", "n_items", "n_pairs", "max_length"),
+    **all_of("numbers", "programme_costs", "history"),
     "seen": "counts",
 }
 
@@ -56,6 +70,9 @@ SCHEMAS = {
     schema.estimator.__name__: schema
     for schema in (
         Schema(GESL, _COSTS, _sound_costs),
+        Schema(
+            FixedCosts, _MATRIX | {"scale": "number"}, lambda model: _sound_matrix(model) and model.scripts in SCRIPTS
+        ),
         Schema(
             Levenshtein,
             {"form": "text", "scale": "number"},

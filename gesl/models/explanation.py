@@ -1,0 +1,112 @@
+"""Why a classifier predicts what it does for one item."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gesl.edit.script import Step
+from gesl.errors import InputError, check_count, listed, quoted
+from gesl.learn.path import class_scores, predicted_classes
+from gesl.models.inputs import items_for, label_array
+
+
+class Vote(NamedTuple):
+    """`vote` is `similarity` times `weight`, and `point` is a place in the model's `reasonable_items_`."""
+
+    point: int
+    item: Any
+    label: Any
+    similarity: float
+    weight: float
+    vote: float
+
+
+class Neighbour(NamedTuple):
+    """`place` is an index into the items that were given."""
+
+    place: int
+    item: Any
+    distance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """`score` is the item's `decision_function`, and `votes` holds each reasonable point's share in it.
+
+    With two classes a positive vote favours `classes_[1]`. With more, these are the votes for the predicted class,
+    and `votes_for` gives another's. `before` and `after` map each class to its items that are nearest by the plain
+    distance, and by the model's own.
+    """
+
+    item: Any
+    prediction: Any
+    score: Any
+    before: dict[Any, list[Neighbour]]
+    after: dict[Any, list[Neighbour]]
+    _model: Any = field(repr=False)
+    _similarities: np.ndarray = field(repr=False)
+
+    @property
+    def votes(self) -> list[Vote]:
+        return self.votes_for(self._model.classes_.tolist()[1] if len(self._model.coef_) == 1 else self.prediction)
+
+    def votes_for(self, label: Any) -> list[Vote]:
+        """Strongest first, and positive where they favour the class `label`."""
+        model, classes = self._model, self._model.classes_.tolist()
+        if label not in classes:
+            raise InputError(f"There is no class {quoted(label)}. Choose from: {listed(classes)}.")
+        place = classes.index(label)
+        row = place if len(classes) > 2 else 0
+        weights = model.coef_[row] * (-1 if len(classes) == 2 and place == 0 else 1)
+        points = zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)
+        numbers = zip(self._similarities[row].tolist(), weights.tolist(), strict=True)
+        votes = [
+            Vote(point, item, own, similarity, weight, similarity * weight)
+            for point, ((item, own), (similarity, weight)) in enumerate(zip(points, numbers, strict=True))
+            if weight
+        ]
+        return sorted(votes, key=lambda vote: -abs(vote.vote))
+
+    def script(self, point: int) -> list[Step]:
+        """The edits from the item to a vote's `point`. The similarity's `step_cost` prices each."""
+        similarity, points = self._model.similarity_, self._model.reasonable_items_
+        if not hasattr(similarity, "script"):
+            raise InputError("This similarity compares items without edit scripts. Look at the votes instead.")
+        return similarity.script(self.item, points[check_count("point", point, 0, len(points) - 1)])
+
+
+def explain(model: Any, item: Any, items: Any, labels: Any, neighbours: int) -> Explanation:
+    similarity, points = model.similarity_, model.reasonable_items_
+    alone = items_for(similarity, [item])
+    similarities = np.asarray(similarity.similarity(alone, points)) if len(points) else np.zeros((1, 0))
+    scores = class_scores(similarities, model.coef_)
+    before, after = ({}, {}) if items is None else _nearest(model, alone, items, labels, neighbours)
+    return Explanation(
+        alone[0],
+        model.classes_.tolist()[predicted_classes(scores)[0]],
+        float(scores[0, 0]) if len(model.coef_) == 1 else scores[0],
+        before,
+        after,
+        model,
+        np.broadcast_to(similarities[..., 0, :], model.coef_.shape),
+    )
+
+
+def _nearest(model: Any, alone: Any, items: Any, labels: Any, count: int) -> list[dict[Any, list[Neighbour]]]:
+    similarity, count = model.similarity_, check_count("neighbours", count)
+    items, owners = items_for(similarity, items), () if labels is None else label_array(labels).tolist()
+    if not len(items) == len(owners) > 0:
+        raise InputError("Neighbours are sought among labelled items. Give items and labels, one for each.")
+
+    def by_class(distances: np.ndarray) -> dict[Any, list[Neighbour]]:
+        nearest = {}
+        for place, label in enumerate(model.classes_.tolist()):
+            # With several classes of vectors, each class has a similarity of its own.
+            row = distances[0] if distances.ndim == 2 else distances[min(place, len(distances) - 1), 0]
+            own = np.flatnonzero([owner == label for owner in owners])
+            closest = own[np.argsort(row[own], kind="stable")[:count]].tolist()
+            nearest[label] = [Neighbour(index, items[index], float(row[index])) for index in closest]
+        return nearest
+
+    return [by_class(measure(alone, items)) for measure in (similarity.plain_distance, similarity.dissimilarity)]
