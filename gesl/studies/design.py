@@ -134,7 +134,7 @@ def design_for(data: Dataset, settings: Any, rival: bool, repeats: int) -> Desig
     else:
         methods = edit_methods(data.kind, (learned.set_params(solver="dual"),), rival)  # cvxpy's optimum, sooner
 
-    items = data.items[:: len(data) // 1_000 + 1]
+    items = learned.check_items(data.items[:: len(data) // 1_000 + 1])
     cell_work = sum(
         _PASSES[method.role] * method.candidates[0].pair_work(items)
         + len(method.candidates) * _LP_CELL_WORK * (1 if classes == 2 else classes)
