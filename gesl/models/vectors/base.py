@@ -1,0 +1,115 @@
+"""What the similarities of vectors share."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from gesl.learn.blas import one_blas_thread
+from gesl.models.similarity import Similarity
+from gesl.models.vectors.space import VectorSpace, as_vectors, some_of
+from gesl.work import report, spans
+
+SURVEY_ITEMS = 500
+
+_BLOCK_PRODUCTS = 100_000_000
+
+
+class VectorSimilarity(Similarity):
+    """`coordinates` gives items as the method sees them, and `transform` gives them after learning.
+
+    The `dissimilarity` of two items, which k-NN uses, is the distance between them after learning.
+    """
+
+    scale: bool
+    kernel_pca: Any
+    space_: VectorSpace
+    notices_: list[str]
+    main_settings: tuple[str, ...] = ("kernel_pca",)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    @one_blas_thread()
+    def fit(self, X: Any, y: Any = None) -> Self:
+        trial = copy.copy(self)  # so that a failed or cancelled fit changes nothing
+        trial.notices_ = []
+        trial._fit(as_vectors(X), y)
+        self.__dict__.update(trial.__dict__)
+        return self
+
+    def _fit(self, items: np.ndarray, y: Any) -> None:
+        self.space_ = VectorSpace(scale=self.scale, kernel_pca=self.kernel_pca).fit(items)
+        self._learn(self.space_.transform(items), y)
+
+    def _learn(self, points: np.ndarray, y: Any) -> None:
+        """Fixed similarities have nothing to learn."""
+
+    @property
+    def kernel_pca_(self) -> bool:
+        return bool(self.space_.kernel_pca)
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.space_.medians_)
+
+    def check_items(self, X: Any) -> np.ndarray:
+        return as_vectors(X, getattr(self, "n_features_in_", None))
+
+    def pair_work(self, items: Any) -> float:
+        return 10.0 + items.shape[1]
+
+    def coordinates(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self._placed(self.space_.transform(X))
+
+    def coordinate_names(self, features: Sequence[str]) -> list[str]:
+        return self.space_.names(features)
+
+    @one_blas_thread()
+    def transform(self, X: Any) -> np.ndarray:
+        return self._mapped(self.coordinates(X))
+
+    def _placed(self, points: np.ndarray) -> np.ndarray:
+        return points
+
+    def _mapped(self, coordinates: np.ndarray) -> np.ndarray:
+        return coordinates
+
+    def plain_distance(self, X: Any, Y: Any) -> np.ndarray:
+        """Between the scaled items, without kernel PCA."""
+        check_is_fitted(self)
+        return distances(self.space_.scaled(X), self.space_.scaled(Y))
+
+    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+        return distances(self.transform(X), self.transform(X if Y is None else Y))
+
+
+class DistanceSimilarity(VectorSimilarity):
+    """A distance d becomes 2 · 2^(−d / median d) − 1, as the edit distance does in `Levenshtein`."""
+
+    def _fit(self, items: np.ndarray, y: Any) -> None:
+        super()._fit(items, y)
+        self._survey(items)
+
+    def _survey(self, items: np.ndarray) -> None:
+        apart = self.dissimilarity(some_of(items, SURVEY_ITEMS))
+        self.median_ = float(np.median(apart[apart > 0])) if apart.any() else 1.0
+
+    def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
+        return 2 * np.exp2(dissimilarities / -self.median_) - 1
+
+
+def distances(first: np.ndarray, second: np.ndarray, p: float = 2) -> np.ndarray:
+    """Minkowski's, from each of `first` to each of `second`."""
+    found = np.empty((len(first), len(second)))
+    for rows in spans(len(first), 1 + _BLOCK_PRODUCTS // (1 + second.size * (1 if p in (1, 2, np.inf) else 20))):
+        report("Comparing items", rows.start / len(first))
+        cdist(first[rows], second, "minkowski", p=p, out=found[rows])
+    return found

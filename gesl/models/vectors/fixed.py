@@ -1,0 +1,91 @@
+"""Similarities of vectors that learn nothing from the labels."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gesl.errors import check_number
+from gesl.learn.blas import one_blas_thread
+from gesl.models.vectors.base import DistanceSimilarity, VectorSimilarity, distances
+
+_WITHIN_BALL = 0.99
+_CONSTANT = 0.5
+
+
+class Bilinear(VectorSimilarity):
+    """The plain similarity xᵀx′, of items shrunk into the unit ball. It is SLLC's with the identity for M.
+
+    Parameters
+    ----------
+    kernel_pca : whether to work on kernel principal components, and a constant, in place of the features.
+    scale : whether to give each feature mean 0 and variance 1 first.
+    """
+
+    def __init__(self, *, kernel_pca: bool = False, scale: bool = True) -> None:
+        self.kernel_pca = kernel_pca
+        self.scale = scale
+
+    def _learn(self, points: np.ndarray, y: Any) -> None:
+        # A few outliers must not crush the rest: they are pulled in to the ball's surface instead.
+        norms = np.linalg.norm(points, axis=1)
+        radius = float(np.quantile(norms[norms > 0], _WITHIN_BALL))
+        self.radius_ = radius if self.scale or self.kernel_pca_ else max(1.0, radius)
+
+    def _placed(self, points: np.ndarray) -> np.ndarray:
+        points = points / self.radius_
+        if self.kernel_pca_:  # the classifier has no intercept, and centred components cannot stand in for one
+            points = np.column_stack([points * math.sqrt(1 - _CONSTANT**2), np.full(len(points), _CONSTANT)])
+        return points / np.maximum(1, np.linalg.norm(points, axis=1))[:, None]
+
+    def coordinate_names(self, features: Sequence[str]) -> list[str]:
+        return super().coordinate_names(features) + ["constant"] * self.kernel_pca_
+
+    @one_blas_thread()
+    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+        return self.coordinates(X) @ self.coordinates(X if Y is None else Y).T
+
+
+class Cosine(VectorSimilarity):
+    """The cosine of the angle between two items, and 0 for an item at the origin.
+
+    With `scale`, angles are seen from the training items' mean. `kernel_pca` takes them between kernel components.
+    """
+
+    def __init__(self, *, kernel_pca: bool = False, scale: bool = True) -> None:
+        self.kernel_pca = kernel_pca
+        self.scale = scale
+
+    def _mapped(self, coordinates: np.ndarray) -> np.ndarray:
+        norms = np.linalg.norm(coordinates, axis=1, keepdims=True)
+        return coordinates / np.where(norms > 0, norms, 1)
+
+    @one_blas_thread()
+    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+        return (self.transform(X) @ self.transform(X if Y is None else Y).T).clip(-1, 1)
+
+    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+        return np.sqrt(2 - 2 * self.similarity(X, Y))
+
+
+def check_order(p: Any) -> float:
+    """Below 0.1, a sum of many features to the power 1/p passes what a float holds; above 20, one of them may."""
+    return math.inf if p == "inf" or p == math.inf else check_number('p, unless it is "inf",', p, 0.1, 20, closed=True)
+
+
+class Minkowski(DistanceSimilarity):
+    """The distance (Σ |x − x′|^p)^(1/p): Manhattan for `p` = 1, Euclidean for 2, and the largest difference for "inf".
+
+    `kernel_pca` and `scale` are as in `Bilinear`.
+    """
+
+    main_settings = ("p", "kernel_pca")
+
+    def __init__(self, p: float | str = 2, *, kernel_pca: bool = False, scale: bool = True) -> None:
+        self.p = p
+        self.kernel_pca = kernel_pca
+        self.scale = scale
+
+    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+        return distances(self.transform(X), self.transform(X if Y is None else Y), check_order(self.p))

@@ -1,0 +1,137 @@
+"""From a table of numbers to coordinates: filling, scaling and kernel PCA, all fitted on training items alone."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import eigh
+from scipy.sparse import issparse
+from scipy.spatial.distance import cdist, pdist
+from sklearn.base import BaseEstimator
+
+from gesl.errors import InputError, counted, quoted
+from gesl.learn.blas import one_blas_thread
+from gesl.models.inputs import check_work
+from gesl.stages import digest, kept
+from gesl.work import report, spans
+
+ANCHORS = 1_000
+COMPONENTS = (24, 200)
+
+_LARGEST = 1e150  # so that a square is still a float
+_FARTHEST = 1e12
+_BLOCK_ROWS = 2_000
+
+
+def as_vectors(X: Any, width: int | None = None) -> np.ndarray:
+    """Rows of numbers as a 2-D array, with NaN for a missing one."""
+    if issparse(X):
+        check_work("Holding the table in full", 0, 8 * X.shape[0] * X.shape[1], "Use fewer features.")
+        X = X.toarray()
+    try:
+        table = np.asarray(X)
+        if table.dtype.kind in "USc":
+            raise TypeError
+        table = np.asarray(np.where(pd.isna(table), np.nan, table) if table.dtype == object else table, float)
+    except (TypeError, ValueError):
+        raise InputError(
+            "The items must be equally long rows of numbers. Leave out text, and put NaN for a missing number."
+        ) from None
+    if table.shape == (0,):
+        table = table.reshape(0, width or 1)
+    if table.ndim != 2 or not table.shape[1]:
+        raise InputError(f"The items have the shape {table.shape}. Give a list with one row of numbers for each item.")
+    if width is not None and table.shape[1] != width:
+        raise InputError(
+            f"The items have {counted(table.shape[1], 'feature')}, and the model was trained on {width:,}. "
+            "Give the same columns, in the same order."
+        )
+    if (huge := np.abs(table) > _LARGEST).any():
+        row, column = np.argwhere(huge)[0]
+        raise InputError(f"Item {row} has {table[row, column]:g} as feature {column + 1}. Correct it, or put NaN.")
+    return np.ascontiguousarray(table)
+
+
+def check_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} is {quoted(value)}. Give True or False.")
+    return bool(value)
+
+
+def some_of(points: np.ndarray, size: int) -> np.ndarray:
+    return points[np.sort(np.random.default_rng(0).permutation(len(points))[:size])]
+
+
+class VectorSpace(BaseEstimator):
+    """Fill gaps with medians; if `scale`, give each feature mean 0 and variance 1; then perhaps apply `kernel_pca`.
+
+    The kernel is exp(−d² / 2σ²), with σ the mean distance between items. It is fitted on up to 1,000 of them, the
+    `anchors_`, and keeps three components a feature, but from 24 to 200.
+    """
+
+    def __init__(self, *, scale: bool = True, kernel_pca: bool = False) -> None:
+        self.scale = scale
+        self.kernel_pca = kernel_pca
+
+    def fit(self, X: Any) -> Self:
+        scale, kernel_pca = check_flag("scale", self.scale), check_flag("kernel_pca", self.kernel_pca)
+        if len(table := as_vectors(X)) < 2:
+            raise InputError("Training takes two items or more. Give more.")
+        self.medians_ = np.nanmedian(np.where(np.isnan(table).all(axis=0), 0, table), axis=0)
+        filled = np.where(np.isnan(table), self.medians_, table)
+        spread = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 0)
+        self.centre_ = filled.mean(axis=0) if scale else np.zeros_like(spread)
+        # A feature that never varied tells nothing, and its unit is unknown: it is ignored in new items too.
+        self.factors_ = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0) if scale else spread * 0 + 1
+        if not spread.any():
+            raise InputError("All the training items are the same. Give features that vary.")
+        self.anchors_ = some_of(self.scaled(table), ANCHORS if kernel_pca else 0)
+        self.sigma_, self.axes_, self.offsets_ = 1.0, np.empty((0, 0)), np.empty(0)
+        if kernel_pca:
+            key = "kernel PCA", digest(self.anchors_)
+            self.sigma_, self.axes_, self.offsets_ = kept(key, lambda: _kernel_axes(self.anchors_))
+        return self
+
+    @property
+    def width(self) -> int:
+        return len(self.offsets_ if self.kernel_pca else self.medians_)
+
+    def names(self, features: Sequence[str]) -> list[str]:
+        return [f"component {index + 1}" for index in range(self.width)] if self.kernel_pca else list(features)
+
+    def scaled(self, X: Any) -> np.ndarray:
+        table = as_vectors(X, len(self.medians_))
+        scaled = (np.where(np.isnan(table), self.medians_, table) - self.centre_) * self.factors_
+        return scaled.clip(-_FARTHEST, _FARTHEST) if self.scale else scaled
+
+    @one_blas_thread()
+    def transform(self, X: Any) -> np.ndarray:
+        scaled = self.scaled(X)
+        if not self.kernel_pca:
+            return scaled
+        components = np.empty((len(scaled), self.width))
+        for rows in spans(len(scaled), _BLOCK_ROWS):
+            report("Kernel PCA", rows.start / len(scaled))
+            components[rows] = _kernel(scaled[rows], self.anchors_, self.sigma_) @ self.axes_ - self.offsets_
+        return components
+
+
+def _kernel(points: np.ndarray, anchors: np.ndarray, sigma: float) -> np.ndarray:
+    return np.exp(cdist(points, anchors, "sqeuclidean") / (-2 * sigma**2))
+
+
+@one_blas_thread()
+def _kernel_axes(anchors: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    report("Kernel PCA")
+    if not (sigma := float(pdist(anchors).mean())):
+        raise InputError("Nearly all the training items are the same. Drop the repeats, or turn kernel PCA off.")
+    kernel, n = _kernel(anchors, anchors, sigma), len(anchors)
+    means, count = kernel.mean(axis=0), min(n - 1, int(np.clip(3 * anchors.shape[1], *COMPONENTS)))
+    centred = kernel - means - means[:, None] + means.mean()
+    values, vectors = eigh(centred, subset_by_index=(n - count, n - 1))
+    real = np.flatnonzero(values > 1e-9 * values[-1])[::-1]
+    axes = vectors[:, real] / np.sqrt(values[real])
+    # Axes that sum to zero centre a new item's kernel row by themselves.
+    axes = np.ascontiguousarray(axes - axes.mean(axis=0))
+    return sigma, axes, means @ axes
