@@ -1,0 +1,174 @@
+"""The methods on the same folds: their settings, their standing, and at last their test accuracy."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from gesl.data.split import check_classes
+from gesl.errors import InputError, counted
+from gesl.models.landmarks import LandmarkClassifier
+from gesl.parallel import run_fits
+from gesl.studies.runs import fit_curve
+from gesl.studies.triage.methods import Lender, Method, size_of
+from gesl.studies.triage.pool import Pool
+from gesl.studies.triage.results import Accuracy, Comparison, Score
+from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval, paired_p_value
+from gesl.work import report, spans
+
+# Five methods each get a chance to beat the majority class by luck.
+_LEARNING_SIGNIFICANCE = SIGNIFICANCE / 5
+_MUCH_SMALLER = 3
+
+Setting = tuple[str, float | None]
+
+
+@dataclass(frozen=True)
+class Validated:
+    """`right` says which training items were classified rightly, out of fold."""
+
+    score: Score
+    right: np.ndarray
+
+
+def accuracy_of(pool: Pool, rows: np.ndarray, right: np.ndarray) -> Accuracy:
+    """Repeats are no new evidence, so the interval is that of Kish's effective number of items."""
+    sizes = np.bincount(pool.repeats[rows])
+    effective = round(len(rows) ** 2 / int(sizes @ sizes))
+    low, high = accuracy_interval(np.arange(effective) < round(right.mean() * effective))
+    return Accuracy(float(right.mean()), low, high)
+
+
+def is_ahead(pool: Pool, right: np.ndarray, other_right: np.ndarray, significance: float = SIGNIFICANCE) -> bool:
+    """On the training items, by more than chance explains. Each repeated item counts once."""
+    once = np.unique(pool.repeats[pool.train], return_index=True)[1]
+    ours, theirs = right[once], other_right[once]
+    return bool(ours.sum() > theirs.sum() and paired_p_value(ours, theirs) < significance)
+
+
+def beats_guessing(pool: Pool, one: Validated, majority: Validated) -> bool:
+    return is_ahead(pool, one.right, majority.right, _LEARNING_SIGNIFICANCE)
+
+
+def fitted(lender: Lender, estimator: Any, rows: np.ndarray) -> Any:
+    train = lender.pool.data.take(rows)
+    check_classes(train.required_labels())
+    return lender.twin(estimator).fit(train.items, train.labels)
+
+
+def right_on(pool: Pool, model: Any, rows: np.ndarray) -> np.ndarray:
+    return model.predict(pool.data.take(rows).items) == pool.labels[rows]
+
+
+def _try_settings(pool: Pool, task: tuple[Method, int]) -> dict[Setting, np.ndarray] | InputError:
+    """Which of a fold's items each setting gets right, or why the method cannot be used."""
+    method, fold = task
+    rows, held = np.flatnonzero(pool.folds != fold), np.flatnonzero(pool.folds == fold)
+    train, held_out, lender = pool.data.take(rows), pool.data.take(held), Lender(pool)
+    right: dict[Setting, np.ndarray] = {}
+    features = None
+    try:
+        if method.role != "majority":
+            check_classes(train.required_labels())
+        for name, estimator in method.candidates.items():
+            report(method.name)
+            model = lender.twin(estimator)
+            if isinstance(model, LandmarkClassifier):
+                curve = fit_curve(name, model, train, held_out)
+                right |= {(name, lam): row for lam, row in zip(curve.lams, curve.right, strict=True)}
+            elif isinstance(model, Pipeline):  # a method's candidates differ in their last step alone
+                features = features or (model[:-1].fit_transform(train.items), model[:-1].transform(held_out.items))
+                right[name, None] = model[-1].fit(features[0], train.labels).predict(features[1]) == pool.labels[held]
+            else:
+                right[name, None] = right_on(pool, model.fit(train.items, train.labels), held)
+    except InputError as error:
+        return error
+    return right
+
+
+def _choose(pool: Pool, method: Method, by_fold: list[dict[Setting, np.ndarray]]) -> Validated:
+    """Each fold is scored at the setting that the other folds choose, so that a larger grid gains nothing by luck."""
+    settings = [setting for setting in by_fold[0] if all(setting in tried for tried in by_fold)]
+    hits = np.array([[tried[setting].sum() for setting in settings] for tried in by_fold])
+    right = np.zeros(len(pool.train), bool)
+    for fold, tried in enumerate(by_fold):
+        right[pool.folds == fold] = tried[settings[(hits.sum(axis=0) - hits[fold]).argmax()]]
+    words, lam = settings[hits.sum(axis=0).argmax()]
+    estimator = clone(method.candidates[words])
+    if lam is not None:
+        estimator.set_params(lam=lam)
+        words = f"{words}, λ = {lam:g}".removeprefix(", ")
+    return Validated(Score(method.name, method.role, estimator, words, accuracy_of(pool, pool.train, right)), right)
+
+
+def cross_validated(pool: Pool, methods: list[Method], n_jobs: int | None) -> tuple[list[Validated], list[str]]:
+    """The methods that could be used, and a notice for each that could not."""
+    tasks = [(method, fold) for method in methods for fold in range(pool.fold_count)]
+    tried: list[Any] = list(run_fits(partial(_try_settings, pool), tasks, "Cross-validating", n_jobs))
+    validated, notices = [], []
+    for method, folds in zip(methods, spans(len(tasks), pool.fold_count), strict=True):
+        if errors := [one for one in tried[folds] if isinstance(one, InputError)]:
+            notices.append(f"{method.name} was left out. {errors[0]}")
+        else:
+            validated.append(_choose(pool, method, tried[folds]))
+    return validated, notices
+
+
+def _tested(pool: Pool, score: Score) -> Score:
+    lender, started = Lender(pool), time.thread_time()
+    model = fitted(lender, score.estimator, pool.train)
+    right = right_on(pool, model, pool.test)
+    seconds = time.thread_time() - started + lender.seconds_saved
+    size, unit = size_of(model)
+    return replace(score, test=accuracy_of(pool, pool.test, right), size=size, unit=unit, seconds=seconds)
+
+
+def concluded(pool: Pool, results: list[Validated], n_jobs: int | None) -> Comparison:
+    """`results` start with the majority class. Standings are fixed before any test item is looked at."""
+    majority = results[0]
+    learned = any(beats_guessing(pool, one, majority) for one in results)
+    ranked = sorted(results, key=lambda one: (not learned and one is not majority, -one.score.cv.value))
+    best = ranked[0]
+    standings = ["recommended", *("behind" if is_ahead(pool, best.right, o.right) else "tied" for o in ranked[1:])]
+    chosen = [replace(one.score, standing=standing) for one, standing in zip(ranked, standings, strict=True)]
+    chosen.sort(key=lambda score: score.role != "learned")  # the slowest starts first
+    tested = {score.name: score for score in run_fits(partial(_tested, pool), chosen, "Testing", n_jobs)}
+    scores = [tested[one.score.name] for one in ranked]
+    how = (
+        f"{pool.fold_count}-fold cross-validation on {counted(len(pool.train), 'training item')} chose the settings "
+        f"and the method. Only then were the {counted(len(pool.test), 'test item')} scored. Brackets hold 95% "
+        "intervals. A tie is a gap that chance explains, by McNemar's test at 5%. Seconds are those of one core, to "
+        "train once and label the test items."
+    )
+    return Comparison(_verdict(scores, pool.data.kind) if learned else _nothing_learned(scores), scores, how, learned)
+
+
+def _nothing_learned(scores: list[Score]) -> str:
+    return (
+        f"Nothing was learned: no method beats the majority class ({scores[0].cv.value:.1%}) by more than chance "
+        "explains. The labels may have nothing to do with the items, or the items may be too few."
+    )
+
+
+def _verdict(scores: list[Score], kind: str) -> str:
+    best, tied = scores[0], [score for score in scores if score.standing == "tied"]
+    ours = ("learned",) if kind == "vectors" else ("neighbours", "svm", "plain", "learned")
+    inside, outside = ([s for s in scores if (s.role in ours) == wanted] for wanted in (True, False))
+    rival = next(iter(outside if best.role in ours else inside), None)
+    opening = "Yes." if best.role in ours else "No."
+    text = f"Recommended: {best.name}, with {best.cv.value:.1%} in cross-validation"
+    if rival is not None and rival.standing == "tied":
+        opening = "It is a tie."
+    elif rival is not None:
+        text += f", {100 * (best.cv.value - rival.cv.value):.1f} points ahead of {rival.name}"
+    text = f"{opening} {text}."
+    if tied:
+        text += f" Tied with it: {', '.join(f'{score.name} ({score.cv.value:.1%})' for score in tied)}."
+    small = min((score for score in tied if score.role != "majority"), key=lambda s: s.size or 0, default=None)
+    if small is not None and _MUCH_SMALLER * (small.size or 0) <= (best.size or 0):
+        text += f" Of these, {small.name} keeps only {small.kept}, against {best.kept}."
+    return text + (f" On the test items, the recommended method scores {best.test.value:.1%}." if best.test else "")
