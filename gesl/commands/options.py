@@ -126,7 +126,7 @@ class LearnOptions:
 def spread_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a command's dataclass parameters as an option of its own."""
     own = inspect.signature(command).parameters.values()
-    groups = {one.name: one.annotation for one in own if is_dataclass(one.annotation)}
+    groups: dict[str, Any] = {one.name: one.annotation for one in own if is_dataclass(one.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @functools.wraps(command)

@@ -46,7 +46,7 @@ def match_cheapest(
         for p in range(n):
             for q in range(m):
                 source, target = x[a + x_outline[0, a + p]], y[b + y_outline[0, b + q]]
-                s, t = min(np.int64(source), foreign), min(np.int64(target), foreign)
+                s, t = np.minimum(np.int64(source), foreign), np.minimum(np.int64(target), foreign)
                 gains[p, q] = prices[s, 0] + prices[0, t] - prices[s, t] * (source != target)
         for x_key in range(n):
             for y_key in range(m if x_outline[2, a + x_key] and x_leaf[x_key] < x_key else 0):

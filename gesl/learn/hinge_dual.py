@@ -59,7 +59,8 @@ def script_costs(counts: Counts, costs: Array) -> Array:
 @kernel
 def _descend(
     starts: Array, columns: Array, values: Array, norms: Array, alike: Array, u: Array, order: Array,
-    raw: Array, least: Array, most: Array, raw_b2: float, low: float, high: float, eta: float, scale: float, budget: int,
+    raw: Array, least: Array, most: Array, raw_b2: float, low: float, high: float, eta: float, scale: float,
+    budget: int,
 ) -> tuple[float, int]:  # fmt: skip
     """Sweep the rows until `budget` visits are spent. `raw` and `raw_b2` are C and B2 before they are clipped."""
     live, visits, near = len(order), 0, np.inf

@@ -15,15 +15,19 @@ LADDER = (
 )
 POINTS_PER_CLASS = 150
 _STAGE = "Choosing reasonable points"
-_NEAR_BEST = 0.0025
+NEAR_BEST = 0.0025
 
 
 @dataclass(frozen=True)
 class LambdaPath:
-    """`weights` is λ × classifiers × landmarks. Two classes need one classifier, which speaks for the second."""
+    """`weights` is λ × classifiers × landmarks. Two classes need one classifier, which speaks for the second.
+
+    `points_chosen` is how many points a classifier chose on average, before any refit let it use the others' too.
+    """
 
     lams: np.ndarray
     weights: np.ndarray
+    points_chosen: np.ndarray
 
     @property
     def sizes(self) -> np.ndarray:
@@ -32,7 +36,7 @@ class LambdaPath:
     @property
     def small(self) -> np.ndarray:
         """Which models an automatic λ may choose."""
-        small = (self.weights != 0).sum(axis=2).mean(axis=1) <= POINTS_PER_CLASS
+        small = self.points_chosen <= POINTS_PER_CLASS
         useful = self.sizes > 0
         return small & useful if (small & useful).any() else np.arange(len(small)) == useful.argmax()
 
@@ -41,10 +45,25 @@ class LambdaPath:
         scores = (class_scores(similarities[..., used], w[:, used]) for w in self.weights for used in [w.any(axis=0)])
         return np.array([(predicted_classes(score) == classes).mean() for score in scores])
 
+    def last(self) -> "LambdaPath":
+        return LambdaPath(self.lams[-1:], self.weights[-1:], self.points_chosen[-1:])
+
+    def refitted(self, similarities: np.ndarray, signs: np.ndarray, share: float, n_jobs: int | None) -> "LambdaPath":
+        """Each model's points with new weights, for a `share` of the λ that chose them, and also shrank them."""
+        if share == 1:
+            return self
+        weights = np.zeros_like(self.weights)
+        for step in np.flatnonzero(self.sizes):
+            used = np.flatnonzero(self.weights[step].any(axis=0))
+            with watch_as("Refitting the weights", step / len(weights), (step + 1) / len(weights)):
+                refit = fit_path(similarities[..., used], signs, [self.lams[step] * share], None, n_jobs)
+            weights[step][:, used] = refit.weights[0]
+        return LambdaPath(self.lams, weights, self.points_chosen)
+
     def best(self, accuracies: np.ndarray, allowed: np.ndarray | None = None) -> int:
         """The largest λ among the allowed ones that is all but as accurate as their best."""
         scores = np.where(self.small if allowed is None else allowed, accuracies, -1)
-        return int(np.argmax(scores >= scores.max() - _NEAR_BEST))
+        return int(np.argmax(scores >= scores.max() - NEAR_BEST))
 
 
 def class_scores(similarities: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -69,10 +88,12 @@ def ladder_to(lam: float) -> list[float]:
 
 
 def fit_path(
-    similarities: np.ndarray, signs: np.ndarray, lams: Sequence[float], points: float | None, n_jobs: int | None
-) -> LambdaPath:
+    similarities: np.ndarray, signs: np.ndarray, lams: Sequence[float], points: float | None, n_jobs: int | None,
+    size: float | None = None,
+) -> LambdaPath:  # fmt: skip
     """Go down `lams` until the classifiers average more than so many `points`.
 
+    Given a `size`, stop instead once they have more than that between them, or once a smaller λ can change nothing.
     `similarities` is items × landmarks, with a first axis if each classifier has a similarity of its own.
     """
     by_landmark = np.ascontiguousarray(np.swapaxes(similarities, -1, -2))
@@ -81,10 +102,17 @@ def fit_path(
         for row, own in enumerate(signs)
     ]
     weights: list[np.ndarray] = []
-    size = 0.0
-    while len(weights) < len(lams) and (points is None or size <= points):
-        report(_STAGE, done := len(weights) / len(lams) if points is None else size / points)
+    chosen: list[float] = []
+    done = 0.0
+    while len(weights) < len(lams) and done <= 1:
+        report(_STAGE, done)
         with watch_as(_STAGE, done, done):
             weights.append(np.array(run_blocks(next, paths, _STAGE, n_jobs)))
-        size = np.count_nonzero(weights[-1]) / len(paths)
-    return LambdaPath(np.array(lams[: len(weights)], float), np.array(weights))
+        chosen.append(np.count_nonzero(weights[-1]) / len(paths))
+        done = len(weights) / len(lams) if points is None else chosen[-1] / points
+        if size is not None:
+            used = weights[-1].any(axis=0)
+            done = used.sum() / size
+            if (class_scores(similarities[..., used], weights[-1][:, used]).T * signs).min() > 1 - 1e-6:
+                break
+    return LambdaPath(np.array(lams[: len(weights)], float), np.array(weights), np.array(chosen))

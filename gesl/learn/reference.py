@@ -41,7 +41,7 @@ def solve_by_cvxpy(programme: Programme, constraints: Constraints | None = None)
         cp.sum(losses[programme.loss](residual)) / len(alike) + programme.beta * cp.sum_squares(costs),
         limits + (constraints(costs) if constraints else []),
     )
-    found, threshold = np.clip(costs.value, least, most), float(np.clip(b2.value, low, high))
+    found, threshold = np.clip(np.asarray(costs.value), least, most), float(np.clip(np.asarray(b2.value), low, high))
     loss = float(LOSSES[programme.loss](residuals(counts @ found, alike, threshold, programme.eta_gamma)).mean())
     primal, clarabel = loss + programme.beta * float((found**2).sum()), problem._solver_cache["CLARABEL"].get_solution()
     history = [(clarabel.iterations, primal, primal - abs(clarabel.obj_val - clarabel.obj_val_dual))]
@@ -55,4 +55,4 @@ def nearest_allowed(costs: np.ndarray, settled: np.ndarray, constraints: Constra
     moved = cp.Variable(len(costs), nonneg=True)
     # A heavy weight, not an equality: the settled costs meet the constraints only to the solver's precision.
     _solved(cp.sum_squares(cp.multiply(np.where(settled, 1e3, 1), moved - costs)), constraints(moved))
-    return np.where(settled, costs, np.maximum(moved.value, 0))
+    return np.where(settled, costs, np.maximum(np.asarray(moved.value), 0))

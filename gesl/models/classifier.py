@@ -21,6 +21,7 @@ class GESLClassifier(LandmarkClassifier):
         alpha: float | str = "auto",
         pairing: str = "auto",
         lam: float | str = "auto",
+        refit_share: float = 1.0,
         loss: str = "hinge",
         symmetric: bool = False,
         blend: float = 0.0,
@@ -38,6 +39,7 @@ class GESLClassifier(LandmarkClassifier):
         self.alpha = alpha
         self.pairing = pairing
         self.lam = lam
+        self.refit_share = refit_share
         self.loss = loss
         self.symmetric = symmetric
         self.blend = blend
@@ -51,7 +53,7 @@ class GESLClassifier(LandmarkClassifier):
         self.random_state = random_state
 
     def _unfitted_similarity(self, seed: int) -> GESL:
-        return GESL(**{name: getattr(self, name) for name in GESL().get_params()} | {"random_state": seed})
+        return GESL(**{name: getattr(self, name) for name in GESL().get_params()}).set_params(random_state=seed)
 
     @property
     def beta_(self) -> float:

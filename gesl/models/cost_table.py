@@ -32,7 +32,8 @@ def cost_table(model: Any) -> tuple[list[str], list[list[Any]]]:
     """The columns and rows for a trained model's costs. Cells that were not learned are blank."""
     similarity = priced_part(model)
     names = [GAP, *map(_name_of, similarity.alphabet_)]
-    cells = np.where(similarity.learned_ | np.eye(len(names), dtype=bool), similarity.costs_.astype(object), None)
+    cells = similarity.costs_.astype(object)
+    cells[~similarity.learned_ & ~np.eye(len(names), dtype=bool)] = None
     rows = [[name, *row] for name, row in zip(names, cells.tolist(), strict=True)]
     return [_CORNER, *names], [*rows, [OTHER, similarity.unseen_cost_, *[None] * (len(names) - 1)]]
 
@@ -49,7 +50,7 @@ def read_costs(source: Any, **settings: Any) -> FixedCosts:
         raise InputError(f"A cost matrix is one table, and {len(sources)} files were found. Give one.")
     with located(sources[0].name):
         costs, alphabet, other = _matrix(_grid(sources[0]))
-    return FixedCosts(costs, alphabet, **{"unseen_cost": other} | settings)
+    return FixedCosts(costs, alphabet, unseen_cost=other).set_params(**settings)
 
 
 def _name_of(symbol: str) -> str:

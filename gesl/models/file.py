@@ -142,14 +142,15 @@ def _load_array(saved: dict[str, Any], dtype: type) -> np.ndarray:
 
 
 def _items(items: Any) -> Any:
-    if isinstance(items, np.ndarray):
-        return _array(items)
+    if isinstance(items, np.ndarray):  # vectors, in which a missing cell is null
+        return {"shape": items.shape, "values": [None if math.isnan(cell) else cell for cell in items.ravel().tolist()]}
     return [{"tree": str(item)} if isinstance(item, Tree) else item for item in items]
 
 
 def _load_items(saved: Any) -> Any:
     if isinstance(saved, dict):
-        return _load_array(saved, float)
+        missing = np.array([cell is None for cell in saved["values"]], bool).reshape(saved["shape"])
+        return np.where(missing, np.nan, _load_array(saved | {"values": [v or 0 for v in saved["values"]]}, float))
     return as_items([Tree.parse(item["tree"]) if isinstance(item, dict) else item for item in saved])
 
 

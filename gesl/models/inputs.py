@@ -1,5 +1,7 @@
 """Checks that the estimators share: labels, seeds, samples, and how long a fit would take."""
 
+from collections.abc import Collection
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,13 @@ def taken(items: Any, indices: Any) -> Any:
 
 def items_for(similarity: Any, X: Any) -> Any:
     return getattr(similarity, "check_items", as_items)(X)
+
+
+def holds_vectors(X: Any) -> bool:
+    """Whether the items are rows of numbers, judged by the first."""
+    rows = X.to_numpy() if isinstance(X, pd.DataFrame) else X if isinstance(X, Collection) else ()
+    first = next(iter(rows), None)
+    return isinstance(first, list | tuple | np.ndarray) and any(isinstance(value, Real) for value in first)
 
 
 def label_array(labels: Any) -> np.ndarray:

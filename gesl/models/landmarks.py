@@ -1,6 +1,7 @@
 """The sparse linear classifier on similarities to landmarks."""
 
 import copy
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -85,6 +86,7 @@ class LandmarkClassifier(SimilarityClassifier):
     ----------
     similarity : cloned and fitted. Wrap a fitted one in scikit-learn's `FrozenEstimator` to reuse it.
     lam : larger values give fewer points. "auto" cross-validates, among models of up to 150 points a class.
+    refit_share : below 1, the chosen points get new weights under this share of `lam`. 1 is the paper's form.
     max_landmarks : how many training items may become reasonable points.
 
     Attributes
@@ -94,17 +96,21 @@ class LandmarkClassifier(SimilarityClassifier):
     similarity_, lam_, classes_, notices_ : the fitted similarity, λ as used, the classes, and what was capped.
     """
 
+    refit_share = 1.0
+
     def __init__(
         self,
         similarity: Any,
         *,
         lam: float | str = "auto",
+        refit_share: float = 1.0,
         max_landmarks: int | str = "auto",
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.similarity = similarity
         self.lam = lam
+        self.refit_share = refit_share
         self.max_landmarks = max_landmarks
         self.n_jobs = n_jobs
         self.random_state = random_state
@@ -115,7 +121,7 @@ class LandmarkClassifier(SimilarityClassifier):
             path = training.path()
             training.finish(self, path, path.best(training.cross_validated(path)))
         else:
-            training.finish(self, training.path(float(self.lam)), -1)
+            training.finish(self, training.refitted(training.chosen(ladder_to(float(self.lam))).last()), 0)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -141,7 +147,8 @@ class LandmarkClassifier(SimilarityClassifier):
         similarity = getattr(self.similarity_, "estimator", self.similarity_)
         given = {name: getattr(similarity, f"{name}_", value) for name, value in similarity.get_params().items()}
         shown = getattr(similarity, "main_settings", ())
-        return {name: given[name] for name in shown} | {"lam": self.lam_}
+        refit = {} if self.refit_share == 1 else {"refit_share": self.refit_share}
+        return {name: given[name] for name in shown} | {"lam": self.lam_} | refit
 
     def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """The predictions, and the decision value of each in favour of the predicted class."""
@@ -156,6 +163,7 @@ class Training:
     def __init__(self, model: LandmarkClassifier, X: Any, y: Any) -> None:
         if not is_auto(model.lam):
             check_number("lam", model.lam)
+        check_number("refit_share", model.refit_share, 0, 1)
         self.model, self.seed = model, seed_of(model.random_state)
         similarity = model._unfitted_similarity(self.seed)
         self.items = items_for(similarity, X)
@@ -166,6 +174,8 @@ class Training:
         self.similarity = similarity.fit(self.items, self.classes)
         self.landmark_items = taken(self.items, self.landmarks)
         self.matrix = self.similarities(taken(self.items, self.rows))
+        self._row_signs = np.ascontiguousarray(self.signs[:, self.rows])
+        self._key = digest(self.matrix, self._row_signs)
 
     def _sample(self, work: float) -> tuple[np.ndarray, np.ndarray]:
         total, cells = len(self.items), AUTOMATIC_SECONDS * 1e9 / work
@@ -195,10 +205,18 @@ class Training:
     ) -> LambdaPath:
         """Down to a given λ, stopping at `also` too; or else until the models pass so many `points` a class."""
         lams, limit = (list(LADDER), points) if down_to is None else (ladder_to(down_to), None)
-        lams = sorted({*lams, also or lams[0]}, reverse=True)
-        signs = np.ascontiguousarray(self.signs[:, self.rows])
-        key = ("path", digest(self.matrix, signs), tuple(lams), limit)
-        return kept(key, lambda: fit_path(self.matrix, signs, lams, limit, self.model.n_jobs))
+        return self.refitted(self.chosen(sorted({*lams, also or lams[0]}, reverse=True), limit))
+
+    def chosen(self, lams: list[float], points: int | None = None, size: int | None = None) -> LambdaPath:
+        """The path before any refit."""
+        solve = partial(fit_path, self.matrix, self._row_signs, lams, points, self.model.n_jobs, size)
+        return kept(("path", self._key, tuple(lams), points, size), solve)
+
+    def refitted(self, path: LambdaPath) -> LambdaPath:
+        if (share := self.model.refit_share) == 1:
+            return path
+        solve = partial(path.refitted, self.matrix, self._row_signs, share, self.model.n_jobs)
+        return kept(("refit", self._key, digest(path.lams, path.weights), share), solve)
 
     def cross_validated(self, path: LambdaPath) -> np.ndarray:
         """The accuracy at each λ that may be chosen. The similarity is not fitted anew for each fold."""
@@ -213,7 +231,9 @@ class Training:
                 return np.zeros(len(lams))
             # The loss is a sum, so fewer items need a smaller λ for the same effect.
             signs = np.ascontiguousarray(self.signs[:, self.rows[~held]])
-            inner = fit_path(self.matrix[..., ~held, :][..., usable], signs, list(lams * (~held).mean()), None, 1)
+            matrix = self.matrix[..., ~held, :][..., usable]
+            inner = fit_path(matrix, signs, list(lams * (~held).mean()), None, 1)
+            inner = inner.refitted(matrix, signs, self.model.refit_share, 1)
             return inner.accuracies(self.matrix[..., held, :][..., usable], classes[held]) * held.sum()
 
         with watch_as("Choosing λ", 0, 1):

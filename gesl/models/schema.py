@@ -18,13 +18,18 @@ class Schema:
 
 def is_sound_classifier(model: Any) -> bool:
     size, classes, similarity = len(model.reasonable_items_), len(model.classes_), model.similarity_
-    similarity.check_items(model.reasonable_items_)
+    first = similarity.check_items(model.reasonable_items_)[:1]
     return (
         classes >= 2
         and model.coef_.shape == (1 if classes == 2 else classes, size)
         and model.reasonable_points_.shape == model.reasonable_labels_.shape == (size,)
         and {*model.reasonable_labels_.tolist()} <= {*model.classes_.tolist()}
         and (not hasattr(similarity, "form_") or all(form_of(i) == similarity.form_ for i in model.reasonable_items_))
+        and (
+            not size
+            or hasattr(similarity, "form_")
+            or similarity.similarity(first, first).shape[:-2] in ((), (len(model.coef_),))
+        )
     )
 
 

@@ -1,0 +1,127 @@
+"""The search for a classifier's settings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from gesl.errors import InputError, check_count, listed, quoted
+from gesl.learn.pairs import PAIRINGS
+from gesl.models.classifier import GESLClassifier
+from gesl.models.inputs import holds_vectors, is_auto, seed_of
+from gesl.models.landmarks import LandmarkClassifier
+from gesl.models.search import Search, Trial
+from gesl.stages import keeping
+from gesl.work import watch_as
+
+REFIT_SHARES = (1.0, 0.2, 0.04)
+SETTING_NAMES = {
+    "refit_share": "refit share",
+    "pairing": "pairing",
+    "beta": "β",
+    "eta_gamma": "η",
+    "alpha": "α",
+    "blend": "blend",
+    "gamma": "γ",
+}
+
+_MOST_TUNED_PAIRS = 1_000_000
+
+# For each setting in turn: chains of values to try, from the best value so far.
+Grids = dict[str, Callable[[Any], list[list[Any]]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """The tuned `model`, the `settings` that give it, and all the `trials`, of which `best` won."""
+
+    model: LandmarkClassifier
+    settings: dict[str, Any]
+    best: Trial
+    trials: list[Trial]
+    max_size: int | None
+
+    @property
+    def accuracy(self) -> float:
+        """On the validation items. They chose the settings, so it is a little flattering."""
+        return self.best.accuracy
+
+
+def classifier_for(X: Any, **settings: Any) -> LandmarkClassifier:
+    """SLLC for rows of numbers, and GESL for everything else."""
+    model: LandmarkClassifier = GESLClassifier()
+    if holds_vectors(X):
+        from gesl.models.vectors.sllc import SLLCClassifier
+
+        model = SLLCClassifier()
+    if strangers := [name for name in settings if name not in model.get_params()]:
+        kinds = "vectors" if holds_vectors(X) else "strings, trees and bitmaps"
+        raise InputError(f"{listed(map(quoted, strangers))} cannot be set for {kinds}. Leave it out.")
+    return model.set_params(**settings)
+
+
+def tune(
+    X: Any, y: Any, validation: Any = None, max_size: int | None = None, random_state: Any = None, **fixed: Any
+) -> Tuning:
+    """Search for the settings that do best on validation items, and train on `X` with them.
+
+    It tries the refit, the pairing, β, η_γ, α and the blend in turn, each along λ; for vectors β and γ.
+    `validation` is a pair of items and labels. Without it, `X` is cut into three folds. `max_size` asks for the best
+    model of at most so many reasonable points. Settings in `fixed` are not searched, unless they are "auto".
+    """
+    fixed = {name: value for name, value in fixed.items() if not is_auto(value)}
+    model = classifier_for(X, **fixed, random_state=seed_of(random_state))
+    if max_size is not None:
+        max_size = check_count("max_size", max_size)
+        if not is_auto(model.lam):
+            raise InputError("λ decides the size, so it cannot be fixed when a size is asked for. Leave one out.")
+    with keeping():
+        search = Search(model, X, y, validation, max_size)
+        with watch_as("Tuning: the first settings", 0, 0.05):
+            first = clone(model)._unfitted_similarity(model.random_state).fit(search.sample, search.sample_classes)
+        if isinstance(model, GESLClassifier):
+            grids, shares = _edit_grids(len(search.items), first.alpha_), () if "refit_share" in fixed else REFIT_SHARES
+        else:
+            grids, shares = _VECTOR_GRIDS, ()
+        start = {name: getattr(first, f"{name}_", getattr(model, name)) for name in first.main_settings}
+        if len(search.sample) < len(search.items) and "alpha" in grids and "alpha" not in fixed:
+            start["alpha"] = "auto"  # the sample's share would be too many pairs for all the items
+        _sweep(search, start, shares, {name: grid for name, grid in grids.items() if name not in fixed})
+        with watch_as("Tuning: larger models", 0.8, 0.9):
+            search.widen()
+        with watch_as("Training with the best settings", 0.9, 1):
+            model = search.fitted()
+    return Tuning(model, search.best.settings | {"lam": model.lam_}, search.best, search.trials, max_size)
+
+
+def _sweep(search: Search, start: dict[str, Any], shares: Sequence[float], grids: Grids) -> None:
+    edges = np.linspace(0.05, 0.8, len(grids) + 2)
+    with watch_as("Tuning: the first settings", *edges[:2]):
+        search.vary("refit_share" if shares else "", [[start | {"refit_share": share} for share in shares] or [start]])
+    for place, (name, grid) in enumerate(grids.items(), 1):
+        chains = [[{name: value} for value in chain] for chain in grid(search.best.settings[name])]
+        with watch_as(f"Tuning: {SETTING_NAMES[name]}", *edges[place : place + 2]):
+            # Equal costs need more points to be at their best.
+            search.vary(name, chains, near_best=name != "blend")
+
+
+def _times(value: float, *factors: float) -> list[float]:
+    return [float(f"{value * factor:.2g}") for factor in factors]
+
+
+def _edit_grids(items: int, alpha: float) -> Grids:
+    return {
+        "pairing": lambda pairing: [[other] for other in PAIRINGS if other != pairing],
+        "beta": lambda beta: [_times(beta, 100, 10), _times(beta, 0.1)],
+        "eta_gamma": lambda _: [[0.1], [1.0]],
+        "alpha": lambda _: [[a] for a in _times(alpha, 0.2, 3) if a <= 1 and a * items**2 <= _MOST_TUNED_PAIRS],
+        "blend": lambda _: [[0.5, 0.8, 1.0]],
+    }
+
+
+_VECTOR_GRIDS: Grids = {
+    "beta": lambda beta: [[value] for value in _times(beta, 30, 10, 0.1, 0.03) if value >= 1e-12],
+    "gamma": lambda gamma: [[value] for value in _times(gamma, 10, 1.8, 0.56, 0.1) if 1e-6 <= value <= 1],
+}
