@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from gesl.data.names import numbered_features
 from gesl.edit.freeman import DEFAULT_SIZE, check_tracing
 from gesl.errors import InputError, check_choice
 
 KINDS = ("strings", "trees", "bitmaps", "vectors")
+MISSING = ("drop", "fill")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +18,7 @@ class Reading:
     """How raw values became items and labels. A model keeps it, so that new files are read in the same way.
 
     The column names are only tried first in a new file. `groups` renames classes, and drops those it maps to None.
+    Vectors are made of the columns named in `features`; a new file without names is matched to `columns` by position.
     """
 
     kind: str | None = None
@@ -29,9 +32,16 @@ class Reading:
     item_column: str | None = None
     label_column: str | None = None
     features: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    missing: str = "drop"
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "features", tuple(self.features))  # JSON gives a list
+        for name in ("features", "columns"):
+            names = getattr(self, name)
+            if not isinstance(names, list | tuple) or not all(isinstance(one, str) for one in names):
+                raise InputError(f"{name} must be a list of names.")
+            object.__setattr__(self, name, tuple(names))  # JSON gives a list
+        check_choice("missing", self.missing, MISSING)
         if self.kind is not None:
             check_choice("kind", self.kind, KINDS)
         check_tracing(self.threshold, self.polarity, self.size)
@@ -56,12 +66,18 @@ class Layout:
     columns: tuple[str, ...] = ()
     item_column: str | None = None
     label_column: str | None = None
+    features: tuple[str, ...] = ()
+    decimal: str | None = None
     tree_format: str | None = None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Dataset:
-    """Items with their labels, which are None if the file had none. Bitmaps' items are their Freeman chains."""
+    """Items with their labels, which are None if the file had none. Bitmaps' items are their Freeman chains.
+
+    `options` holds what was asked of the layout, so that `read(source, reading=data.reading, **data.options)` gives
+    the same data again.
+    """
 
     items: list[Any]
     labels: list[str] | None
@@ -71,6 +87,7 @@ class Dataset:
     reading: Reading = field(default_factory=Reading)
     layout: Layout = field(default_factory=Layout)
     name: str = "data"
+    options: dict[str, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.items)
@@ -83,7 +100,7 @@ class Dataset:
         """The name of each number in a vector. Other kinds have none."""
         if self.kind != "vectors" or self.reading.features:
             return self.reading.features
-        return tuple(f"x{index}" for index in range(1, len(self.items[0]) + 1))
+        return numbered_features(len(self.items[0]))
 
     def required_labels(self) -> list[str]:
         if self.labels is None:
@@ -102,7 +119,11 @@ class Dataset:
 
 @dataclass
 class Records:
-    """What one file holds, before it becomes items: text, token lists, JSON values, trees or grey pictures."""
+    """What one file holds, before it becomes items: text, token lists, JSON values, trees, pictures or vectors.
+
+    `kind` is set only if the file itself states it, and `columns` only if a vector's numbers are not the
+    layout's columns.
+    """
 
     values: list[Any]
     labels: list[str] | None = None
@@ -110,6 +131,8 @@ class Records:
     unit: str = "line"
     layout: Layout = field(default_factory=Layout)
     notices: list[str] = field(default_factory=list)
+    kind: str | None = None
+    columns: tuple[str, ...] = ()
 
     def place(self, index: int) -> str:
         return "" if self.numbers is None else f", {self.unit} {self.numbers[index]}"

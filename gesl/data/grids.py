@@ -16,6 +16,7 @@ from gesl.data import limits
 from gesl.data.dataset import Layout
 from gesl.data.json_values import json_values
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, plain
+from gesl.data.numbers import Number
 from gesl.errors import InputError, listed, quoted
 from gesl.work import report
 
@@ -37,13 +38,16 @@ class Grid:
     unit: str = "line"
     named: bool = False
     notices: list[str] = field(default_factory=list)
+    size: int = 0
 
     def add(self, number: int, cells: list[Any]) -> None:
         self.rows.append(cells)
         self.numbers.append(number)
         if len(self.rows) % 1_000 == 0:
             report("Reading rows")
+        self.size += len(cells)
         limits.check_item_count(len(self.rows) - _ROOM_FOR_TITLES)
+        limits.check_cell_count(self.size)
 
 
 def _csv_rows(text: str, separator: str, quoting: Any, strict: bool) -> Iterator[tuple[int, int, list[str]]]:
@@ -53,6 +57,10 @@ def _csv_rows(text: str, separator: str, quoting: Any, strict: bool) -> Iterator
     def lines() -> Iterator[str]:
         for line in io.StringIO(text):
             raw.append(line)
+            if len(line) > limits.COLUMNS and line.count(separator or "\0") >= limits.COLUMNS:
+                raise InputError(
+                    f"A line has more than {limits.COLUMNS:,} cells, which is the limit. Give one item a line."
+                )
             yield line
 
     reader = csv.reader(lines(), delimiter=separator or "\0", skipinitialspace=True, quoting=quoting, strict=strict)
@@ -118,10 +126,14 @@ def _cell_text(cell: Any) -> str:
         return str(value).upper()
     if isinstance(value, int | float) and float(value).is_integer():
         padded = re.fullmatch("0+", cell.number_format or "")
-        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+        return Number(str(int(value)).zfill(len(padded[0]) if padded else 0))
+    if isinstance(value, float):
+        return Number(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
-    return unicodedata.normalize("NFC", str(value)).strip()
+    text = unicodedata.normalize("NFC", str(value))
+    # An apostrophe typed before a cell is to a workbook what quotes are to CSV.
+    return text if text == text.strip() or cell.style_array.quotePrefix else text.strip()
 
 
 def workbook_grid(content: bytes, sheet: str | None) -> Grid:
@@ -202,7 +214,7 @@ def json_grid(text: str, whole_values: bool) -> Grid:
     rows: list[list[Any]]
     if values and all(isinstance(value, dict) for value in values) and _are_records(values, whole_values):
         names = list(dict.fromkeys(key for value in values for key in value))
-        limits.check_unpacked_size(8 * len(names) * len(values))
+        limits.check_cell_count(len(names) * len(values))
         rows = [[value.get(name) for name in names] for value in values]
     elif not whole_values and values and all(map(_is_row, values)) and len({*map(len, values)}) == 1:
         names, rows = [], values

@@ -4,15 +4,20 @@ import json
 import re
 from typing import Any
 
+from gesl.data import limits
+from gesl.data.numbers import Number
 from gesl.errors import InputError
+from gesl.work import report
 
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
+_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number)
 _GAP = re.compile(r"\s*")
 _GAP_OR_MARK = re.compile(r"[\s,:]*")
 
 
 def json_values(text: str) -> list[tuple[int, Any]]:
     """Each top-level value with its line: one for a JSON file, many for JSON Lines."""
+    if text.count(",") + text.count("[") > limits.JSON_VALUES:
+        raise InputError(f"The JSON has more than {limits.JSON_VALUES:,} values, which is the limit. Use a sample.")
     values, line, counted = [], 1, 0
     at = _skip(_GAP, text, 0)
     while at < len(text):
@@ -27,6 +32,9 @@ def json_values(text: str) -> list[tuple[int, Any]]:
                 f"The JSON is broken at line {error.lineno}, character {error.colno}: {error.msg}. Mend it there."
             ) from None
         values.append((line, value))
+        limits.check_item_count(len(values))
+        if len(values) % 1_000 == 0:
+            report("Reading rows", at / len(text))
         at = _skip(_GAP, text, at)
     return values
 
@@ -44,6 +52,7 @@ def _deep_value(text: str, at: int) -> tuple[Any, int]:
         mark = text[at : at + 1]
         if mark in ("[", "{"):
             open_values.append(("]" if mark == "[" else "}", []))
+            limits.check_item_size(len(open_values) // 2, "nodes")
             at += 1
             continue
         value: Any
@@ -65,4 +74,4 @@ def as_text(value: Any) -> str:
     """A JSON scalar as a cell would hold it."""
     if isinstance(value, list | dict):
         raise InputError("A list or an object stands where one value is expected. Choose another column.")
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    return str(value) if isinstance(value, str) else "" if value is None else json.dumps(value)

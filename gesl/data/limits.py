@@ -7,6 +7,9 @@ UNPACKED_BYTES = 1_000_000_000
 ITEMS = 1_000_000
 ITEM_SYMBOLS = 10_000
 PIXELS = 50_000_000
+COLUMNS = 100_000
+CELLS = UNPACKED_BYTES // 8
+JSON_VALUES = 15_000_000
 
 
 def check_file_size(size: int) -> None:
@@ -22,6 +25,11 @@ def check_unpacked_size(size: int) -> None:
 def check_item_count(count: int) -> None:
     if count > ITEMS:
         raise InputError(f"There are more than {ITEMS:,} items, which is the limit. Use a sample.")
+
+
+def check_cell_count(count: int) -> None:
+    if count > CELLS:
+        raise InputError(f"The table has more than {CELLS:,} cells, which is the limit. Use fewer rows or columns.")
 
 
 def check_item_size(size: int, unit: str = "symbols") -> None:

@@ -1,38 +1,19 @@
-"""Column names that people use."""
+"""Column names that people use, each list in order of preference."""
 
 import re
 from typing import Any
 
-LABEL_NAMES = frozenset(
-    [
-        "label",
-        "labels",
-        "class",
-        "classes",
-        "category",
-        "target",
-        "y",
-        "language",
-        "lang",
-        "group",
-        "family",
-        "kingdom",
-        "species",
-        "digit",
-        "origin",
-        "classe",
-        "klasse",
-        "langue",
-        "sprache",
-    ]
+LABEL_RANKING = (
+    *("label", "labels", "class", "classes", "target", "category", "language", "lang", "classe", "klasse", "langue"),
+    *("sprache", "diagnosis", "outcome", "digit", "y", "species", "variety", "kingdom", "family", "group", "origin"),
 )
-# In order of preference, for a table that has several.
 ITEM_RANKING = (
     *("text", "texts", "item", "items", "string", "strings", "tree", "trees", "newick", "structure", "sequence", "seq"),
     *("word", "words", "chain", "tokens", "sentence", "surname", "texte", "mot", "wort", "name", "code"),
 )
-ITEM_NAMES = frozenset(ITEM_RANKING)
-_IDENTIFIER = re.compile(r"|#|id|no|nr|index|idx|row|unnamed: \d+|.*[ _]id")
+LABEL_NAMES, ITEM_NAMES = frozenset(LABEL_RANKING), frozenset(ITEM_RANKING)
+PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _]?\d+(_\d+)?|\d+x\d+")
+_IDENTIFIER = re.compile(r"|id|no\.?|nr\.?|index|idx|row|unnamed: \d+|.*[ _.]id|id[ _].*")
 
 
 def plain(name: Any) -> str:
@@ -40,4 +21,8 @@ def plain(name: Any) -> str:
 
 
 def is_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(plain(name)))
+    return bool(_IDENTIFIER.fullmatch(plain(name)) or re.search("[a-z]I[Dd]$", name))
+
+
+def numbered_features(count: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, count + 1))

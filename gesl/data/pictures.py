@@ -7,12 +7,15 @@ import struct
 import warnings
 import zipfile
 import zlib
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
 from gesl.data import limits
-from gesl.data.dataset import Layout, Records
+from gesl.data.dataset import Layout, Reading, Records
+from gesl.data.features import nameless_vectors
+from gesl.data.names import numbered_features
 from gesl.edit.freeman import to_grey
 from gesl.errors import InputError, listed, quoted
 from gesl.work import report
@@ -53,8 +56,21 @@ def picture_records(content: bytes) -> Records:
     return Records([grey], layout=Layout(format="pictures"), notices=notices)
 
 
+def look_like_pixels(rows: np.ndarray) -> bool:
+    """Whether flat rows are square pictures: large enough, and of whole shades or with much plain paper."""
+    side = math.isqrt(rows.shape[1])
+    if side < 8 or side * side != rows.shape[1]:
+        return False
+    shades, counts = np.unique(rows[:50], return_counts=True)
+    return bool(
+        np.isin(shades[~np.isnan(shades)], range(256)).all() or (side >= 16 and 4 * counts.max() > counts.sum())
+    )
+
+
 def greys(stack: np.ndarray) -> list[np.ndarray]:
     """An array of pictures, each flat and square or with rows and columns."""
+    if not stack.size:
+        raise InputError("The array of pictures is empty. Give one that holds some.")
     if stack.ndim == 2:
         if (side := math.isqrt(stack.shape[1])) ** 2 != stack.shape[1]:
             raise InputError(f"Rows of {stack.shape[1]:,} values make no square picture. Save them with their shape.")
@@ -63,7 +79,7 @@ def greys(stack: np.ndarray) -> list[np.ndarray]:
         stack = np.moveaxis(stack, 1, 3)
     limits.check_item_count(len(stack))
     limits.check_picture_size(stack.shape[2], stack.shape[1])
-    pictures = []
+    pictures: list[np.ndarray] = []
     for picture in stack:
         if len(pictures) % 500 == 0:
             report("Reading pictures", len(pictures) / len(stack))
@@ -76,6 +92,7 @@ def idx_array(content: bytes) -> np.ndarray:
     shape = struct.unpack(f">{content[3]}I", content[4:start].ljust(start - 4, b"\xff"))
     if len(content) != start + math.prod(shape) * kind.itemsize:
         raise InputError("The IDX file is not as long as its header says. Download it again.")
+    limits.check_item_count(shape[0])
     return np.frombuffer(content, kind, offset=start).reshape(shape)
 
 
@@ -92,7 +109,7 @@ def _are_labels(array: np.ndarray) -> bool:
     return array.ndim == 1 or array.shape[1:] == (1,) or one_hot
 
 
-def npz_records(content: bytes, asked: Layout) -> Records:
+def npz_records(content: bytes, asked: Layout, reading: Reading) -> Records:
     try:
         loaded = np.load(io.BytesIO(content), allow_pickle=False)
         arrays = {"pictures": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
@@ -102,7 +119,7 @@ def npz_records(content: bytes, asked: Layout) -> Records:
                 "An array holds Python objects, which are never unpickled. Save numbers or text."
             ) from None
         raise InputError("The NumPy file is damaged. Save it again.") from None
-    arrays = {name: array for name, array in arrays.items() if getattr(array, "ndim", 0)}
+    arrays = {name: array for name, array in arrays.items() if getattr(array, "ndim", 0) and array.size}
     for name in (asked.item_column, asked.label_column):
         if name is not None and name not in arrays:
             raise InputError(f"There is no array {quoted(name)}. Choose from: {listed(arrays)}.")
@@ -119,11 +136,26 @@ def npz_records(content: bytes, asked: Layout) -> Records:
             f"No array holds one label for each of the {len(arrays[item]):,} pictures. Check their lengths."
         )
     unread = [name for name in arrays if name not in (item, label)]
+    stack, layout = (
+        arrays[item],
+        Layout(format="NumPy arrays", columns=tuple(arrays), item_column=item, label_column=label),
+    )
+    limits.check_item_count(len(stack))
+    is_matrix = stack.ndim == 2 and stack.dtype.kind in "biuf"
+    if is_matrix and (reading.kind == "vectors" or not (reading.kind or look_like_pixels(stack))):
+        limits.check_cell_count(stack.size)
+        if np.isinf(stack).any():
+            raise InputError(f"The array {quoted(item)} holds an infinite number. Mend it, or make it NaN.")
+        values, features = nameless_vectors(stack.astype(float), asked, reading)
+        layout = replace(layout, features=features)
+    else:
+        values = greys(stack)
     return Records(
-        greys(arrays[item]),
+        values,
         None if label is None else label_texts(arrays[label]),
         list(range(1, len(arrays[item]) + 1)),
-        "picture",
-        Layout(format="NumPy arrays", columns=tuple(arrays), item_column=item, label_column=label),
+        "row" if layout.features else "picture",
+        layout,
         [f"These arrays were not read: {listed(unread)}."] if unread else [],
+        columns=numbered_features(stack.shape[1]) if layout.features else (),
     )

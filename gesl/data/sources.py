@@ -83,8 +83,8 @@ class _Collector:
         with located(str(path)):
             try:
                 limits.check_file_size(path.stat().st_size)
-                with path.open("rb") as file:
-                    content = file.read(path.stat().st_size or limits.FILE_BYTES + 1)  # a pipe has no size
+                with path.open("rb") as stream:
+                    content = stream.read(path.stat().st_size or limits.FILE_BYTES + 1)  # a pipe has no size
             except OSError as error:
                 raise InputError(f"{error.strerror}. Check the path.") from None
         self.add(str(path), content)

@@ -141,7 +141,8 @@ def parse_dot_bracket(text: str) -> Tree:
     """
     if not (match := _DOT_BRACKET.fullmatch(text.strip())):
         raise InputError(f"{quoted(text)} is not in dot-bracket notation. Use only dots and brackets.")
-    structure, opened, partner = match[1], [], {}
+    structure, partner = match[1], {}
+    opened: list[int] = []
     inside: dict[int, list[int]] = {-1: []}
     for at, mark in enumerate(structure):
         if mark == "(":

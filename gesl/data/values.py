@@ -1,18 +1,24 @@
 """Raw values to items, by the rules of a `Reading`."""
 
+import json
 import re
 import unicodedata
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from gesl.data import limits
 from gesl.data.dataset import Reading, Records
+from gesl.data.features import in_training_order
 from gesl.data.json_values import as_text
+from gesl.data.numbers import is_missing, number_columns, row_cells
 from gesl.data.tree_formats import PARSERS, common_format, format_of, tree_from_json
 from gesl.edit.items import Item
 from gesl.edit.tree import Tree
 from gesl.errors import InputError, quoted
+
+_TOKEN_LIST = re.compile(r'\[(\s*"([^"\\]|\\.)*+"\s*,?)++\]')
 
 
 def _is_nested(value: Any) -> bool:
@@ -23,7 +29,8 @@ def kind_and_format(records: Records, wanted: str | None, tree_format: str | Non
     """What the records hold, and the notation of trees that are still text."""
     values = records.values
     if isinstance(values[0], np.ndarray):
-        return "bitmaps", None
+        return "vectors" if values[0].ndim == 1 else "bitmaps", None
+    wanted = wanted or records.kind
     if isinstance(values[0], Tree):
         return "trees", records.layout.tree_format
     if any(map(_is_nested, values)) or (wanted == "trees" and isinstance(values[0], list)):
@@ -31,6 +38,8 @@ def kind_and_format(records: Records, wanted: str | None, tree_format: str | Non
     if wanted in ("strings", "bitmaps"):
         return wanted, None
     texts = [value for value in values if isinstance(value, str)]
+    if records.kind == "trees":
+        tree_format = tree_format or "braces"
     found = tree_format or records.layout.tree_format or common_format(texts, majority=wanted is None)
     return ("trees", found or "braces") if found or wanted == "trees" else ("strings", None)
 
@@ -41,8 +50,26 @@ def _symbol(text: str, reading: Reading) -> str:
     return unicodedata.normalize("NFC", text.casefold() if reading.fold_case else text)
 
 
-def to_item(value: Any, reading: Reading, tree_format: str | None = None) -> Item:
+def _vector(value: Any, reading: Reading) -> np.ndarray:
+    cells = row_cells(value, len(reading.features))
+    order = in_training_order(len(cells), reading) if reading.features else range(len(cells))
+    if all(is_missing(cells[at]) for at in order):
+        raise InputError("There are no numbers. Give one for each feature, with spaces between them.")
+    return number_columns([[cells[at]] for at in order], None, True, lambda _, at: f"at place {order[at] + 1}")[0]
+
+
+def split_tokens(text: str) -> list[str]:
+    """Tokens stand between spaces, or in a JSON list if they hold spaces themselves."""
+    if _TOKEN_LIST.fullmatch(text):
+        with suppress(ValueError):
+            return list(json.loads(text))
+    return text.split()
+
+
+def to_item(value: Any, reading: Reading, tree_format: str | None = None) -> Any:
     """A cell, or what a user typed, as an item of the reading's kind. For bitmaps, that is a chain as text."""
+    if reading.kind == "vectors":
+        return _vector(value, reading)
     if reading.kind == "trees":
         if isinstance(value, str):
             if not value.strip():
@@ -51,12 +78,13 @@ def to_item(value: Any, reading: Reading, tree_format: str | None = None) -> Ite
         tree = value if isinstance(value, Tree) else tree_from_json(value)
         return Tree(tuple(_symbol(label, reading) for label in tree.labels), tree.sizes) if reading.fold_case else tree
     item: Item
-    if isinstance(value, list):
+    if isinstance(value, list) or reading.tokens:
+        value = value if isinstance(value, list) else split_tokens(as_text(value))
+        limits.check_item_size(len(value))
         item = [_symbol(as_text(token), reading) for token in value]
     else:
         item = _symbol(as_text(value), reading)
         if reading.kind == "bitmaps" and item.strip("01234567"):
             raise InputError(f"{quoted(item)} is neither a picture nor a chain of the digits 0 to 7. Give pictures.")
-        item = item.split() if reading.tokens else item
     limits.check_item_size(len(item))
     return item

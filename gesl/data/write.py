@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gesl.data.values import split_tokens
 from gesl.edit.items import text_of
 from gesl.edit.tree import Tree
 from gesl.errors import InputError
@@ -17,8 +18,8 @@ from gesl.paths import check_writable, write_atomically
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+# Apostrophes in front count too, so that taking one off again always gives the text back.
+_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)'*(\s*[=+\-@]|[\t\r])")
 _CELL_LIMIT = 32_767
 
 
@@ -33,13 +34,24 @@ def json_line(columns: Sequence[str], row: Sequence[Any]) -> str:
 
 
 def _cell(value: Any) -> Any:
+    if isinstance(value, list) and split_tokens(text_of(value)) != value:
+        return json.dumps(value, ensure_ascii=False)
     return text_of(value) if isinstance(value, list | np.ndarray) else plain_value(value)
 
 
 def _defused(value: Any) -> Any:
     """A spreadsheet runs a CSV cell that starts like a formula, unless an apostrophe comes first."""
-    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if is_formula else value
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def restore_defused(rows: list[list[str]]) -> int:
+    """Take those apostrophes off again, if every cell that needs one has one. Gives how many there were."""
+    places = [(row, at) for row in rows for at, cell in enumerate(row) if _FORMULA.match(cell)]
+    if not all(row[at].startswith("'") for row, at in places):
+        return 0
+    for row, at in places:
+        row[at] = row[at][1:]
+    return len(places)
 
 
 def _delimited(rows: Iterable[Sequence[Any]], separator: str) -> bytes:
@@ -68,6 +80,7 @@ def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
         for cell in cells:
             if isinstance(cell.value, str):
                 cell.data_type, cell.number_format = "s", "@"
+                cell.quotePrefix = cell.value != cell.value.strip()
         sheet.append(cells)
     book.save(content)
     return content.getvalue()

@@ -60,9 +60,9 @@ def check_tracing(threshold: float | None, polarity: str, size: int) -> None:
 
 def to_grey(image: Any) -> np.ndarray:
     """An upright picture in shades from 0 to 255, without transparency, and no larger than is needed."""
-    if isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.ndim == 2:
-        if 0 < min(image.shape) <= max(image.shape) <= _WORKING_SIZE:
-            return image if image.max() > 1 else image * np.uint8(255)
+    is_grey = isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.ndim == 2
+    if is_grey and 0 < min(image.shape) <= max(image.shape) <= _WORKING_SIZE:
+        return image if image.max() > 1 else image * np.uint8(255)
     if isinstance(image, Image.Image):
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):

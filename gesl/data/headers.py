@@ -1,0 +1,137 @@
+"""What a grid's columns look like, and where its titles end and its header stands."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from gesl.data.grids import Grid
+from gesl.data.names import ITEM_NAMES, LABEL_NAMES, PIXEL_NAME, is_identifier, plain
+from gesl.data.numbers import is_missing, meanings
+
+_SAMPLE_CELLS = 40_000
+_TITLE_ROWS = 30
+_CODE = re.compile(r"0\d+|\d{16,}")
+
+
+@dataclass(frozen=True)
+class Column:
+    """What a sample of a column's cells looks like. `codes` are digits that a number would not keep, as in 0642."""
+
+    distinct: int
+    filled: int
+    numeric: bool
+    fractions: bool
+    codes: bool
+    counts_up: bool
+    length: float
+
+    @classmethod
+    def of(cls, cells: list[Any]) -> "Column":
+        # Nested JSON values are never labels, so each may count as different.
+        texts = [
+            cell.casefold() if isinstance(cell, str) else str(cell) if isinstance(cell, bool) else f"[{id(cell)}"
+            for cell in cells
+            if cell != ""
+        ]
+        counts = Counter(texts)
+        present = {text: meanings(text) for text in counts if not is_missing(text)}
+        numbers = {text: min(found.values(), key=abs) for text, found in present.items() if found}
+        whole = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 12]
+        return cls(
+            distinct=len(counts),
+            filled=len(texts),
+            numeric=3 * sum(counts[text] for text in numbers) >= 2 * sum(counts[text] for text in present) > 0,
+            fractions=any(math.isfinite(number) and not number.is_integer() for number in numbers.values()),
+            codes=all(map(str.isdigit, present)) and any(map(_CODE.fullmatch, present)),
+            counts_up=len(whole) == len(counts) == len(texts) > 2 and whole == sorted(whole),
+            length=sum(map(len, texts)) / max(1, len(texts)),
+        )
+
+    @property
+    def repeats(self) -> bool:
+        """Whether it could hold classes."""
+        return 0 < self.distinct <= self.filled / 2 or (self.distinct > 0 and self.filled < 8)
+
+
+def profile(rows: list[list[Any]], width: int) -> list[Column]:
+    sample = rows[:: max(1, len(rows) // max(50, _SAMPLE_CELLS // max(width, 20)))]
+    return [Column.of([row[index] for row in sample if index < len(row)]) for index in range(width)]
+
+
+def filled(row: list[Any]) -> int:
+    return sum(cell != "" for cell in row)
+
+
+def is_word(cell: Any) -> bool:
+    return isinstance(cell, str) and not is_missing(cell) and not meanings(cell)
+
+
+def is_table(grid: Grid) -> bool:
+    """Whether a grid is surely a table, rather than lines that happen to hold a separator."""
+    if not grid.rows or any(_is_header(row, set()) for row in grid.rows[:_TITLE_ROWS] if len(row) > 1):
+        return bool(grid.rows)
+    columns = profile(grid.rows, min(map(len, grid.rows[-3:])))
+    return any(column.repeats for column in columns) or sum(column.numeric for column in columns) > 1
+
+
+def _is_header(row: list[Any], wanted: set[str]) -> bool:
+    names = {*map(plain, row)} - {""}
+    has_item, has_label = bool(names & ITEM_NAMES), bool(names & LABEL_NAMES)
+    return (has_item and has_label) or len(names & wanted) > 1 or sum(map(bool, map(PIXEL_NAME.fullmatch, names))) > 3
+
+
+def _first_table_row(rows: list[list[Any]]) -> int:
+    """Titles fill fewer cells than the table's rows. Above numbers, the header is the fullest row of words."""
+    usual = Counter(map(filled, rows[:200])).most_common(1)[0][0]
+    body = rows[min(_TITLE_ROWS, len(rows) // 2) :][:50]
+    numeric = [at for at, column in enumerate(profile(body, max(map(len, body)))) if column.numeric]
+    top = rows[:_TITLE_ROWS]
+    if len(numeric) > 1:
+        counts = [sum(bool(meanings(row[at])) for at in numeric if at < len(row)) for row in top]
+        above = top[: next((at for at, count in enumerate(counts) if 2 * count > len(numeric)), 0)]
+        words = [sum(map(is_word, row)) for row in above]
+        if words and 2 * max(words) > usual:
+            return words.index(max(words))
+        top = [row if any(map(meanings, row)) and len(row) > max(numeric) else [] for row in top]
+    return next((at for at, row in enumerate(top) if filled(row) > min(1, usual - 1)), 0)
+
+
+def find_header(grid: Grid, header: bool | None, wanted: set[str]) -> tuple[int, bool, bool]:
+    """The first row of the table proper, whether it is a header, and whether that is more than a guess."""
+    rows = grid.rows
+    if grid.named:
+        return 0, True, True
+    if header is not False:
+        for index, row in enumerate(rows[:_TITLE_ROWS]):
+            if _is_header(row, wanted):
+                return index, True, True
+    start = _first_table_row(rows)
+    if header is not None:
+        return start, header, True
+
+    first, rest = rows[start], rows[start + 1 :]
+    names = [plain(cell) for cell in first]
+    known = any(name in ITEM_NAMES | LABEL_NAMES | wanted or (name and is_identifier(name)) for name in names)
+    if len(first) == 1 or not rest:
+        return start, known, False
+
+    def recurs(at: int) -> bool:
+        return any(at < len(row) and plain(row[at]) == names[at] for row in rest)
+
+    columns = profile(rest, len(first))
+    numeric = [at for at, column in enumerate(columns) if column.numeric]
+    worded = [at for at in numeric if is_word(first[at])]
+    # One word among numbers may be a slip in the first row, unless it is a name that people use.
+    if worded and (known or 2 * len(worded) >= len(numeric)) and not recurs(worded[0]):
+        return start, True, known or len(worded) > 1
+    if len(numeric) > 1:
+        digits = [name for name in names if name.isdigit()]
+        counts_columns = len(digits) >= max(3, len(numeric) - 1) and digits == [*map(str, range(len(digits)))]
+        names_labels = any(name in LABEL_NAMES and not recurs(at) for at, name in enumerate(names))
+        return start, counts_columns or names_labels, False
+    # A header's entry in the column of classes is no class.
+    classes = min(range(len(first)), key=lambda index: columns[index].distinct or math.inf)
+    looks_named = 0 < 2 * columns[classes].distinct <= len(rest) and filled(first) > 1 and is_word(first[classes])
+    return start, not recurs(classes) and (known or looks_named), known

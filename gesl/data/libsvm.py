@@ -1,0 +1,74 @@
+"""LIBSVM's sparse rows: a label, then index:value for each number that is not 0."""
+
+import io
+import math
+import re
+from array import array
+
+import numpy as np
+
+from gesl.data import limits
+from gesl.data.dataset import Layout, Reading, Records
+from gesl.data.tables import column_number
+from gesl.errors import InputError, listed, quoted
+from gesl.work import report
+
+_ROW = re.compile(r"([^\s:]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eEna]+(\s+|$))++")
+
+
+def is_libsvm(text: str) -> bool:
+    lines = [row for line in text[:200_000].split("\n")[:50] if (row := line.partition("#")[0].strip())]
+    rows = [line for line in lines if ":" in line]
+    return 2 * len(rows) >= len(lines) and 2 * sum(bool(_ROW.fullmatch(row)) for row in rows) > len(rows)
+
+
+def _entries(fields: list[str], number: int) -> dict[int, float]:
+    entries: dict[int, float] = {}
+    for field in fields:
+        index, _, value = field.partition(":")
+        if index == "qid":
+            continue
+        try:
+            at, amount = int(index), float(value)
+        except ValueError:
+            at, amount = -1, 0
+        if at < 0 or at in entries or math.isinf(amount):
+            raise InputError(
+                f"{quoted(field)} in line {number} is not a new index with a number, as in 3:0.5. Mend it."
+            )
+        entries[at] = amount
+    limits.check_item_size(max(entries, default=0), "features")
+    return entries
+
+
+def libsvm_records(text: str, asked: Layout, reading: Reading) -> Records:
+    """Index 3 is the feature x3, so a file that never mentions it has 0 there."""
+    labels: list[str] = []
+    numbers: list[int] = []
+    rows, indices, values = array("l"), array("l"), array("d")
+    for number, line in enumerate(io.StringIO(text), 1):
+        if number % 2_000 == 0:
+            report("Reading rows")
+        if fields := line.partition("#")[0].split():
+            labels.append("" if ":" in fields[0] else fields.pop(0))
+            entries = _entries(fields, number)
+            rows.extend([len(numbers)] * len(entries))
+            indices.extend(entries)
+            values.extend(entries.values())
+            numbers.append(number)
+    if not indices:
+        raise InputError("No line holds a feature. Write each as index:value after the label, as in 1 3:0.5.")
+    present = range(min(1, min(indices)), max(indices) + 1)
+    columns = [f"x{index}" for index in present]
+    names = reading.features or tuple(dict.fromkeys(columns[column_number(name, columns)] for name in asked.features))
+    if strangers := [name for name in names if not re.fullmatch(r"x\d{1,5}", name)]:
+        raise InputError(f"A LIBSVM file has no feature named {quoted(strangers[0])}. Give a table with that column.")
+    wanted = [int(name[1:]) for name in names] or list(present)
+    width = max(*wanted, present[-1]) + 1
+    limits.check_cell_count(len(numbers) * width)
+    matrix = np.zeros((len(numbers), width))
+    matrix[rows, indices] = values
+    unseen = sorted({f"x{index}" for index in set(indices)} - {*reading.columns, *names}) if reading.features else []
+    layout = Layout(format="LIBSVM", columns=tuple(columns), features=names or tuple(columns))
+    notices = [f"Left out features that the training data did not have: {listed(unseen)}."] * bool(unseen)
+    return Records(list(matrix[:, wanted]), labels if any(labels) else None, numbers, layout=layout, notices=notices)
