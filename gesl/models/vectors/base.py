@@ -1,7 +1,8 @@
 """What the similarities of vectors share."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -36,13 +37,19 @@ class VectorSimilarity(Similarity):
         tags.input_tags.allow_nan = True
         return tags
 
-    @one_blas_thread()
     def fit(self, X: Any, y: Any = None) -> Self:
-        trial = copy.copy(self)  # so that a failed or cancelled fit changes nothing
-        trial.notices_ = []
-        trial._fit(as_vectors(X), y)
-        self.__dict__.update(trial.__dict__)
+        with self._trial() as trial:
+            trial.notices_ = []
+            trial._fit(as_vectors(X), y)
         return self
+
+    @contextmanager
+    def _trial(self) -> Iterator[Self]:
+        """A copy to train, so that a failed or cancelled fit changes nothing."""
+        trial = copy.copy(self)
+        with one_blas_thread():
+            yield trial
+        self.__dict__.update(trial.__dict__)
 
     def _fit(self, items: np.ndarray, y: Any) -> None:
         self.space_ = VectorSpace(scale=self.scale, kernel_pca=self.kernel_pca).fit(items)
@@ -104,6 +111,19 @@ class DistanceSimilarity(VectorSimilarity):
 
     def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
         return 2 * np.exp2(dissimilarities / -self.median_) - 1
+
+
+class Mahalanobis(DistanceSimilarity):
+    """The Euclidean distance after a linear `map_` L, which is the Mahalanobis distance of `matrix_` = LᵀL."""
+
+    map_: np.ndarray
+
+    @property
+    def matrix_(self) -> np.ndarray:
+        return np.einsum("ki,kj->ij", self.map_, self.map_)
+
+    def _mapped(self, coordinates: np.ndarray) -> np.ndarray:
+        return coordinates @ self.map_.T
 
 
 def distances(first: np.ndarray, second: np.ndarray, p: float = 2) -> np.ndarray:

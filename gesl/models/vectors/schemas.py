@@ -4,6 +4,8 @@ from typing import Any
 
 from gesl.models.schema import CLASSIFIER_FIELDS, Schema, all_of, is_sound_classifier
 from gesl.models.vectors.fixed import Bilinear, Cosine, Minkowski, check_order
+from gesl.models.vectors.itml import ITML, LEGO
+from gesl.models.vectors.lmnn import GBLMNN, LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
 from gesl.models.vectors.space import VectorSpace
 
@@ -48,6 +50,43 @@ def _sound_distance(model: Any) -> bool:
     return _has_space(model) and model.median_ > 0
 
 
+def _sound_map(model: Any) -> bool:
+    return _sound_distance(model) and model.map_.shape == (model.space_.width,) * 2
+
+
+def _sound_items(model: Any, items: Any, classes: Any, class_count: int) -> bool:
+    return classes.shape == (len(model.check_items(items)),) and 0 <= classes.min() <= classes.max() < class_count
+
+
+def _sound_local(model: LocalLMNN) -> bool:
+    return (
+        _sound_map(model)
+        and model.maps_.shape[1:] == model.map_.shape
+        and _sound_items(model, model.items_, model.item_classes_, len(model.maps_))
+    )
+
+
+def _sound_trees(model: GBLMNN) -> bool:
+    trees, leaves, width = model.shifts_.shape
+    return (
+        _sound_map(model)
+        and width == len(model.map_)
+        and leaves.bit_count() == 1
+        and model.splits_.shape == model.thresholds_.shape == (trees, leaves - 1)
+        and bool(((model.splits_ >= 0) & (model.splits_ < width)).all())
+    )
+
+
+def _sound_stream(model: LEGO) -> bool:
+    return (
+        _sound_map(model)
+        and _sound_items(model, model.recent_, model.recent_classes_, len(model.labels_))
+        and model.limits_.shape == (2,)
+        and model.limits_.min() > 0
+        and min(model.seed_, model.n_items_) >= 0
+    )
+
+
 _SPACE = {**all_of("numbers", "medians", "centre", "factors", "anchors", "axes", "offsets"), "sigma": "number"}
 _VECTORS = {"space": "estimator", "notices": "texts"}
 _BILINEAR = {**_VECTORS, "radius": "number"}
@@ -58,6 +97,15 @@ _SLLC = {
     "n_items": "count",
 }
 _DISTANCE = {**_VECTORS, "median": "number"}
+_MAP = {**_DISTANCE, "map": "numbers"}
+_STREAM = {
+    **_MAP,
+    **all_of("count", "seed", "n_items"),
+    "limits": "numbers",
+    "labels": "labels",
+    "recent": "items",
+    "recent_classes": "counts",
+}
 
 VECTOR_SCHEMAS = (
     Schema(VectorSpace, _SPACE, _sound_space),
@@ -66,4 +114,9 @@ VECTOR_SCHEMAS = (
     Schema(Minkowski, _DISTANCE, lambda model: _sound_distance(model) and check_order(model.p) > 0),
     Schema(SLLC, _SLLC, _sound_sllc),
     Schema(SLLCClassifier, CLASSIFIER_FIELDS, _sound_sllc_classifier),
+    Schema(LMNN, _MAP, _sound_map),
+    Schema(LocalLMNN, {**_MAP, "maps": "numbers", "items": "items", "item_classes": "counts"}, _sound_local),
+    Schema(GBLMNN, {**_MAP, "splits": "counts", **all_of("numbers", "thresholds", "shifts")}, _sound_trees),
+    Schema(ITML, _MAP, _sound_map),
+    Schema(LEGO, _STREAM, _sound_stream),
 )
