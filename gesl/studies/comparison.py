@@ -12,7 +12,7 @@ from gesl.errors import check_choice, check_count
 from gesl.studies.design import STUDIES, Design, Method, Study, design_for, studies_for
 from gesl.studies.ledger import Ledger
 from gesl.studies.runs import default_settings
-from gesl.studies.trials import Score, Trial, chosen, draws, run_trial
+from gesl.studies.trials import Draw, Score, Trial, chosen, draws, run_trial
 from gesl.theory.certificate import SIGNIFICANCE
 
 
@@ -57,20 +57,20 @@ class Comparison:
     def finished(self) -> bool:
         return self.done == self.total
 
-    def place_of(self, series: Series, within: float = np.inf) -> int:
-        """Where a method is judged: at its best x by validation, or else with the most training items."""
-        if self.study.name == "classifier_items":
+    def place_of(self, series: Series) -> int:
+        """Where a method is judged: with the most items, or at the α that validates best."""
+        if self.study.name != "alpha":
             return len(self.xs) - 1
-        return int(series.values("validation", within).mean(axis=1).argmax())
+        return int(series.values("validation").mean(axis=1).argmax())
 
-    def best(self, series: Series, field: str, within: float = np.inf) -> np.ndarray:
+    def judged(self, series: Series, field: str, within: float = np.inf) -> np.ndarray:
         """For each repeat, at the method's `place_of`."""
-        return series.values(field, within)[self.place_of(series, within)]
+        return series.values(field, within)[self.place_of(series)]
 
     def leader(self) -> Series:
         """The learned method; in the study of α, with whichever pairing validates better."""
         learned = (series for series in self.series if series.method.role in ("learned", "other pairing"))
-        return max(learned, key=lambda series: self.best(series, "validation").mean())
+        return max(learned, key=lambda series: self.judged(series, "validation").mean())
 
     def p_value(self, leads: np.ndarray) -> float:
         return resampled_p_value(leads, self.design.sizes.test, self.design.sizes.pool)
@@ -80,9 +80,9 @@ class Comparison:
             return f"{self.done} of {self.total} trials are done. The verdict waits for all of them."
         ours = self.leader()
         others = [series for series in self.series if series is not ours]
-        accuracy, sentences = self.best(ours, "test"), []
+        accuracy, sentences = self.judged(ours, "test"), []
         for other in others:
-            leads = accuracy - self.best(other, "test")
+            leads = accuracy - self.judged(other, "test")
             p, lead = self.p_value(leads), 100 * float(leads.mean())
             gap = f"{abs(lead):.1f} points {'ahead of' if lead > 0 else 'behind'}" if round(lead, 1) else "level with"
             chance = "more than chance explains" if p < SIGNIFICANCE else "which chance could explain"
@@ -92,7 +92,7 @@ class Comparison:
         return " ".join([f"{place}, {ours.method.phrase} reaches {self._figures(ours, ' with ')}.", *sentences])
 
     def _figures(self, series: Series, joint: str) -> str:
-        accuracy, size = (float(self.best(series, field).mean()) for field in ("test", "size"))
+        accuracy, size = (float(self.judged(series, field).mean()) for field in ("test", "size"))
         points = f"{joint}{size:.0f} reasonable point{'s' * (round(size) != 1)}" * self.study.has_sizes
         return f"{accuracy:.1%}{points}"
 
@@ -142,7 +142,7 @@ def run_study(study: Study, data: Dataset, design: Design, ledger: Ledger) -> It
     every_draw = draws(data, sizes.pool, sizes.validation, sizes.test, sizes.repeats, design.seed)
     # Whole repeats come first, so that whole curves appear early.
     plan = [
-        (row, places, repeat, replace(trial, neighbours=study.name == "neighbours", most_points=sizes.most_points))
+        (row, places, repeat, trial)
         for repeat, draw in enumerate(every_draw)
         for row, method in enumerate(methods)
         for places, trial in _trials(study, method, design, draw, xs)
@@ -158,12 +158,15 @@ def run_study(study: Study, data: Dataset, design: Design, ledger: Ledger) -> It
 
 
 def _trials(
-    study: Study, method: Method, design: Design, draw: Any, xs: Sequence[Any]
+    study: Study, method: Method, design: Design, draw: Draw, xs: Sequence[Any]
 ) -> list[tuple[Sequence[int], Trial]]:
     """Each trial, with the places on the x axis that it speaks for."""
     sizes, everywhere = design.sizes, range(len(xs))
     items = sizes.alpha_items if study.name == "alpha" else sizes.cost_items[-1]
-    trial = Trial(draw, method.candidates, items, (sizes.classifier,))
+    trial = Trial(
+        draw, method.candidates, items, (sizes.classifier,),
+        study.name == "neighbours", sizes.most_points, design.refit_shares,
+    )  # fmt: skip
     if study.name == "classifier_items":
         return [(everywhere, replace(trial, classifier_items=tuple(xs)))]
     if method.is_flat_in(study):

@@ -87,11 +87,12 @@ class Sizes:
 
 @dataclass(frozen=True)
 class Design:
-    """The learned method is the first."""
+    """The learned method is the first. Validation chooses among the `refit_shares`, for every method alike."""
 
     sizes: Sizes
     methods: tuple[Method, ...]
     seed: int
+    refit_shares: tuple[float, ...] = (1.0,)
 
     def methods_of(self, study: Study) -> list[Method]:
         learned, *others = self.methods
@@ -128,7 +129,8 @@ def design_for(data: Dataset, settings: Any, rival: bool, repeats: int) -> Desig
     classes = len(set(labels))
     if len(data) < (fewest := max(30, 8 * classes)):
         raise InputError(f"{counted(len(data), 'item')} are too few to repeat a comparison on. Give {fewest} or more.")
-    learned = settings.classifier()._unfitted_similarity(settings.seed)
+    model = settings.classifier()
+    learned = model._unfitted_similarity(settings.seed)
     if data.kind == "vectors":
         methods = _vector_methods(learned)
     else:
@@ -143,7 +145,7 @@ def design_for(data: Dataset, settings: Any, rival: bool, repeats: int) -> Desig
     )
     size = max(_SMALLEST, 6 * classes, min(_LARGEST, round((_STUDY_WORK / 20 / cell_work) ** 0.5)))
     check_work("This comparison", 4 * repeats * size**2 * cell_work, 0, "Use fewer classes, or shorter items.")
-    return Design(sizes_within(len(data), size, classes, repeats), methods, settings.seed)
+    return Design(sizes_within(len(data), size, classes, repeats), methods, settings.seed, (model.refit_share,))
 
 
 def sizes_within(items: int, largest: int, classes: int, repeats: int) -> Sizes:

@@ -11,14 +11,12 @@ from sklearn.frozen import FrozenEstimator
 from gesl.data.dataset import Dataset
 from gesl.data.split import split
 from gesl.edit.alphabet import symbol_counts
-from gesl.learn.path import POINTS_PER_CLASS
+from gesl.learn.path import NEAR_BEST, POINTS_PER_CLASS
 from gesl.models.inputs import stratified_sample
 from gesl.models.landmarks import LandmarkClassifier, Training
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.stages import StageCache, keeping
 from gesl.studies.runs import data_key, path_answers, right_answers
-
-_NEAR_BEST = 0.0025
 
 
 def sampled(data: Dataset, size: int, seed: int) -> Dataset:
@@ -63,7 +61,7 @@ def chosen(scores: Sequence[Score], within: float = np.inf) -> Score:
     """By validation alone: the smallest that is all but as accurate as the best of up to so many points."""
     allowed = [one for one in scores if 0 < one.size <= within] or [min(scores, key=lambda one: one.size or np.inf)]
     top = max(one.validation for one in allowed)
-    near = (one for one in allowed if one.validation >= top - _NEAR_BEST)
+    near = (one for one in allowed if one.validation >= top - NEAR_BEST)
     return min(near, key=lambda one: (one.size, -one.validation))
 
 
@@ -77,13 +75,12 @@ class Trial:
     classifier_items: tuple[int, ...]
     neighbours: bool = False
     most_points: int = POINTS_PER_CLASS
+    refit_shares: tuple[float, ...] = (1.0,)
 
     @property
     def name(self) -> str:
         settings = [(type(one).__name__, sorted(one.get_params().items())) for one in self.candidates]
-        return repr(
-            (self.draw.key, settings, self.cost_items, self.classifier_items, self.neighbours, self.most_points)
-        )
+        return repr(vars(self) | {"draw": self.draw.key, "candidates": settings})
 
 
 def fitted(candidate: Any, data: Dataset, seed: int) -> Any:
@@ -125,6 +122,10 @@ def _classifiers(trial: Trial, similarity: Any, train: Dataset) -> list[tuple[fl
         validation, test = (float(right_answers(model, part).mean()) for part in held_out)
         return [(0.0, len(train), validation, test)]
     training = landmark_training(similarity, train, trial.draw.seed)
-    path = training.path(points=trial.most_points)
-    validations, tests = (path_answers(training, path, part).mean(axis=1).tolist() for part in held_out)
-    return list(zip(path.lams.tolist(), path.sizes.tolist(), validations, tests, strict=True))
+    found: list[tuple[float, int, float, float]] = []
+    for share in trial.refit_shares:
+        training.model.set_params(refit_share=share)
+        path = training.path(points=trial.most_points)
+        validations, tests = (path_answers(training, path, part).mean(axis=1).tolist() for part in held_out)
+        found += zip(path.lams.tolist(), path.sizes.tolist(), validations, tests, strict=True)
+    return found

@@ -1,0 +1,108 @@
+"""A rerun of one of the paper's experiments, as a page."""
+
+from typing import Any
+
+import numpy as np
+
+from gesl.plots.comparison import accuracy_curves, size_curves
+from gesl.plots.drawings import shown_item
+from gesl.plots.style import class_colour
+from gesl.reports.document import Document
+from gesl.studies.comparison import Comparison
+from gesl.studies.paper.claims import claims_of
+from gesl.studies.paper.rerun import Rerun
+
+
+def summary_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:
+    """Accuracy and reasonable points."""
+    held = f"Held to {rerun.protocol.quoted['GESL'][1]} points"
+    columns = ["Method", "The paper", "This run", held, "The same, refitted (ours)"]
+    return columns, [
+        [
+            row["method"],
+            f"{row['paper_accuracy']:.2%} with {row['paper_size']}",
+            f"{row['test_accuracy']:.2%} ± {100 * row['test_deviation']:.1f} with {row['model_size']:.0f}",
+            f"{row['small_accuracy']:.2%} with {row['small_size']:.0f}",
+            f"{row['refitted_accuracy']:.2%} with {row['refitted_size']:.0f}",
+        ]
+        for row in rerun.table()
+    ]
+
+
+def claims_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:
+    rows = [[one.claim, "held" if one.held else "not held", one.evidence] for one in claims_of(rerun)]
+    return ["Claim", "Here", "Evidence"], rows
+
+
+def paper_report(rerun: Rerun, quick: bool) -> str:
+    protocol, claims = rerun.protocol, claims_of(rerun)
+    page = Document(f"{protocol.title}: the paper's experiments, rerun")
+    page.paragraph(rerun.comparisons["cost_items"].verdict(), "lead")
+    page.paragraph(
+        "The paper is Bellet, Habrard and Sebban, “Good edit similarity learning by loss minimization” (2012). This "
+        f"run is on {len(rerun.data):,} items from {rerun.data.name}. Unless those are the paper's own, compare the "
+        "gaps between methods, not the accuracies themselves."
+        + " It is a quick run, on a sample and with two repeats, so expect noise."
+        * quick
+    )
+    page.table(*summary_table(rerun))
+    settings = rerun.settings
+    page.paragraph(
+        "Mean test accuracy, its standard deviation over the repeats, and reasonable points. Chosen on validation "
+        f"items: {settings['pairing']} pairing, α = {settings['alpha']:g}, β = {settings['beta']:g} and "
+        f"η = {settings['eta_gamma']:g} for GESL; partners for the transducer, {rerun.partners} an item; and in each "
+        "trial λ, a heavier β or not, and the shape of the other two similarities. To refit is to give the chosen "
+        "points new weights under a lighter penalty, which the paper does not do.",
+        "small",
+    )
+    page.heading(f"The paper's claims: {sum(claim.held for claim in claims)} of {len(claims)} held")
+    page.table(*claims_table(rerun))
+    page.paragraph(
+        "Only the claims that say “significantly” are tests. The others compare means, however close.", "small"
+    )
+
+    *classifiers, neighbours = rerun.comparisons.values()
+    for comparison in classifiers:
+        _study(page, comparison)
+    _example(page, rerun)
+    _study(page, neighbours)
+    return page.html()
+
+
+def _study(page: Document, comparison: Comparison) -> None:
+    page.heading(comparison.study.title)
+    page.paragraph(comparison.verdict())
+    page.figure(accuracy_curves(comparison))
+    if comparison.study.has_sizes:
+        page.figure(size_curves(comparison))
+    page.paragraph(comparison.protocol(), "small")
+
+
+def _example(page: Document, rerun: Rerun) -> None:
+    model, kind = rerun.example, rerun.data.kind
+    classes = model.classes_.tolist()
+    page.heading(f"{'Table 1' if kind == 'strings' else 'Figure 10'}: a set of {len(rerun.origins)} reasonable points")
+    page.paragraph(
+        f"From {rerun.protocol.example_items:,} training items, λ = {model.lam_:g} leaves a model that is small "
+        f"enough to read. It gets {rerun.example_accuracy:.1%} of the first repeat's test items right."
+    )
+    strengths = np.abs(model.coef_).max(axis=0, initial=0)
+    rows: list[list[Any]] = []
+    for index, name in enumerate(classes):
+        own = [at for at in np.argsort(-strengths, kind="stable") if model.reasonable_labels_[at] == name]
+        rows.append([name, *(shown_item(model.reasonable_items_[at], kind, class_colour(index)) for at in own)])
+        if kind == "bitmaps":
+            rows.append(["written as", *(rerun.origins[at] for at in own)])
+    width = max(map(len, rows))
+    page.table(["Class", *map(str, range(1, width))], [row + [""] * (width - len(row)) for row in rows])
+    page.paragraph("Each class's points, heaviest first.", "small")
+    if kind == "strings":
+        page.heading("Table 2: telling fragments of those points")
+        page.table(
+            ["Fragment", "Speaks for", *(f"Items in {name}" for name in classes), "Found in"],
+            [
+                (one.pattern, one.label, *one.counts.values(), ", ".join(map(str, one.points)))
+                for one in rerun.fragments
+            ],
+        )
+        page.paragraph("Counted over the whole data set. The paper picks them by hand, and we by the G-test.", "small")

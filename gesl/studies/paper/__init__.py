@@ -1,0 +1,1 @@
+"""The experiments of Bellet, Habrard and Sebban (2012), rerun."""
