@@ -10,6 +10,7 @@ from gesl.data import limits
 from gesl.data.dataset import Dataset, Layout, Reading, Records
 from gesl.data.features import left_out_notice
 from gesl.data.labels import merged_spellings
+from gesl.data.names import TOTAL, plain
 from gesl.data.sources import Source
 from gesl.data.values import kind_and_format, to_item
 from gesl.edit.freeman import trace
@@ -48,6 +49,7 @@ class Assembly:
         self.images: list[Any] = []
         self.remarks: dict[str, list[str]] = {}
         wanted = reading.kind or ("trees" if asked.tree_format else None)
+        self.guessed = wanted is None
         kinds, self.formats = zip(*(kind_and_format(r, wanted, asked.tree_format) for _, r in files), strict=True)
         for (source, _), kind in zip(files, kinds, strict=True):
             if kind != (expected := reading.kind or kinds[0]):
@@ -113,6 +115,8 @@ class Assembly:
             try:
                 if self.labelled and not label:
                     remark = "Left out {} with no label"
+                elif is_remark and index == len(labels) - 1 and TOTAL.fullmatch(plain(label)):
+                    remark = "Left out {} that is a total"
                 elif blank and (self.reading.kind == "trees" or is_remark):
                     remark = "Left out {} with an empty cell"
                 elif self.reading.kind == "vectors":
@@ -120,7 +124,9 @@ class Assembly:
                 else:
                     remark = self._keep(value, label, tree_format)
             except InputError as error:
-                raise InputError(f"{source.name}{records.place(index)}: {error}") from None
+                guessed = self.guessed and self.reading.kind == "trees" and records.layout.format == "table"
+                hint = " If the items are not trees, set the kind to strings." * guessed
+                raise InputError(f"{source.name}{records.place(index)}: {error}{hint}") from None
             if remark:
                 self.remarks.setdefault(remark, []).append((file + records.place(index)).removeprefix(", "))
 

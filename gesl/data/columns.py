@@ -1,6 +1,7 @@
 """Which columns of a table hold the labels and the items, and whether those are text, pixels or numbers."""
 
 import math
+import re
 
 import numpy as np
 
@@ -68,6 +69,7 @@ def _pixel_records(table: Table, label: int | None, asked: Layout, forced: bool)
     """The pictures, if the table has a column for each pixel of a square."""
     others = [index for index in table.candidates() if index != label]
     named = [index for index in others if PIXEL_NAME.fullmatch(plain(table.written_names[index]))]
+    named.sort(key=lambda index: [int(digits[:9]) for digits in re.findall(r"\d+", table.written_names[index])])
     pixels = named if len(named) > 8 else [index for index in others if table.columns[index].numeric]
     if label is None and len(rest := sorted({*others} - {*pixels})) == 1:
         label = rest[0]
@@ -78,8 +80,10 @@ def _pixel_records(table: Table, label: int | None, asked: Layout, forced: bool)
         label = max((pixels[0], pixels[-1]), key=lambda index: sum(cell != paper for cell in table.cells(index)))
         pixels.remove(label)
     if side * side != len(pixels) or side < 2:
-        if forced and len(pixels) > 8:
-            raise InputError(f"{len(pixels):,} columns of pixels make no square picture. Remove the other columns.")
+        if len(pixels if forced else named) > 8:
+            raise InputError(
+                f"{len(pixels):,} columns of pixels make no square picture. Mend them, or set the kind to vectors."
+            )
         return None
 
     def shades(rows: slice) -> np.ndarray:
@@ -87,7 +91,11 @@ def _pixel_records(table: Table, label: int | None, asked: Layout, forced: bool)
         cells = [columns[index] for index in pixels]
         return number_columns(cells, asked.decimal, True, lambda row, _: f"in {table.grid.unit} {numbers[row]}")
 
-    if not forced and len(named) <= 8:
+    guessed = not forced and len(named) <= 8
+    if guessed and side < 8:
+        return None
+    table.skip_margins()
+    if guessed:
         if not look_like_pixels(shades(slice(50))):
             return None
         table.notices.append(f"Read the columns as pictures of {side} × {side}. If not, set the kind to vectors.")

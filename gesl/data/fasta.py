@@ -30,10 +30,10 @@ def fasta_records(text: str, structures: bool) -> Records:
     if skipped:
         records.notices.append(f"Skipped line {listed(skipped)}, before the first “>”.")
 
-    folded = structures and all(body and format_of(body[-1]) == "dot-bracket" for body in bodies[:1])
+    folded = any(body and "(" in body[-1] and format_of(body[-1]) == "dot-bracket" for body in bodies[:100])
     for body in bodies:
-        lines = [line for line in body if not line[0].isalpha()] if folded else body
-        records.values.append("".join(lines) if folded else "".join("".join(lines).split()))
+        text = "".join(line for line in body if not folded or line[0].isalpha() != structures)
+        records.values.append(text if folded and structures else "".join(text.split()))
     labels = [" ".join(words) for words in titles]
     first_words = [words[0] if words else "" for words in titles]
     if len(set(first_words)) <= len(labels) / 2 < len(set(labels)):

@@ -138,7 +138,7 @@ def _matrix(table: Table, columns: Sequence[Sequence[Any]], names: Sequence[str]
 
 
 def table_vectors(table: Table, label: int | None, asked: Layout, reading: Reading) -> Records:
-    table.skip_margins([at for at, column in enumerate(table.columns) if column.numeric])
+    table.skip_margins()
     if reading.features:
         chosen, label = _remembered_features(table, label, reading)
     else:

@@ -10,8 +10,9 @@ from gesl.data import limits
 from gesl.data.columns import table_records
 from gesl.data.dataset import Layout, Reading, Records
 from gesl.data.fasta import fasta_records
-from gesl.data.grids import Grid, delimited_grid, json_grid, likely_separator, workbook_grid
+from gesl.data.grids import Grid, delimited_grid, likely_separator, workbook_grid
 from gesl.data.headers import is_table, is_word
+from gesl.data.json_grids import json_grid
 from gesl.data.libsvm import is_libsvm, libsvm_records
 from gesl.data.numbers import meanings
 from gesl.data.pictures import (
@@ -30,7 +31,7 @@ from gesl.data.write import restore_defused
 from gesl.errors import InputError, counted
 
 _TABLES = (".csv", ".tsv", ".tab")
-_FASTA = (".fasta", ".fa", ".faa", ".fna", ".fas", ".dbn")
+_FASTA = (".fasta", ".fa", ".faa", ".fna", ".fas")
 _NEWICK = (".nwk", ".newick", ".nhx", ".new", ".nw")
 _JSON = (".json", ".jsonl", ".ndjson")
 _STATED_SEPARATOR = re.compile(r'(?i)"?sep=([^"\n])"?[,;\t]*(?=\n)')  # Excel's own first line
@@ -112,13 +113,15 @@ def _text_records(source: Source, text: str, asked: Layout, reading: Reading) ->
     separator = asked.separator
     if separator is None and not _STATED_SEPARATOR.match(text):
         may_be_numbers = reading.kind in (None, "vectors") and not reading.tokens
-        if may_be_numbers and is_libsvm(text):
+        if may_be_numbers and (is_libsvm(text) or (reading.kind and re.match(r"\s*\d+:\d", text))):
             _check_line_count(text)
             return libsvm_records(text, asked, reading)
         if source.suffix not in _TABLES and (records := _structured_records(source, text, asked, reading)):
             return records
         separator = likely_separator(text)
         about_columns = (asked.header, asked.item_column, asked.label_column) != (None,) * 3
+        if source.suffix in _TABLES[1:] and separator != "\t" and not is_table(delimited_grid(_head(text), separator)):
+            separator = ""
         surely_table = source.suffix in _TABLES or about_columns or reading.kind == "vectors" or separator == "\t"
         if may_be_numbers and separator != "\t" and _is_spaced_table(text):
             separator = " "

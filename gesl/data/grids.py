@@ -1,4 +1,4 @@
-"""Delimited text, workbooks and JSON to a grid of cells that knows its line numbers."""
+"""Delimited text and workbooks to a grid of cells that knows its line numbers."""
 
 import csv
 import datetime
@@ -14,7 +14,6 @@ from typing import Any
 
 from gesl.data import limits
 from gesl.data.dataset import Layout
-from gesl.data.json_values import json_values
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, plain
 from gesl.data.numbers import Number
 from gesl.errors import InputError, listed, quoted
@@ -87,6 +86,8 @@ def likely_separator(text: str) -> str:
     def share(separator: str) -> float:
         rows = [cells for _, _, cells in islice(_csv_rows(text[:2_000_000], separator, csv.QUOTE_MINIMAL, False), 200)]
         widths = Counter(len(cells) for cells in rows if sum(map(bool, cells)) > 1)
+        if widths.total() <= 1 < len(rows) - 1 and all(len(cells) > 1 for cells in rows):
+            return 0.5  # one column, and an empty one beside it
         if not widths:
             return 0
         named = any(len(cells) > 1 and {*map(plain, cells)} & (ITEM_NAMES | LABEL_NAMES) for cells in rows[:1])
@@ -101,7 +102,8 @@ def delimited_grid(text: str, separator: str) -> Grid:
     def parsed(text: str, quoting: Any) -> Grid:
         grid, long_rows = Grid(Layout(format="table", separator=separator)), []
         for first, last, cells in _csv_rows(text, separator, quoting, strict=True):
-            if any(cells) or not separator:
+            is_rule = separator == "|" and re.fullmatch(r"(:?---+:?)+", "".join(cells))  # in a Markdown table
+            if (any(cells) or not separator) and not is_rule:
                 grid.add(first, cells)
             long_rows += [first] * (last > first)
         if long_rows:
@@ -165,7 +167,7 @@ def _table_likeness(page: Any) -> tuple[bool, bool, bool]:
 def _sheet_grid(page: Any, layout: Layout) -> Grid:
     grid, rounded = Grid(layout, unit="row"), []
     for number, row in enumerate(page.iter_rows(), 1):
-        if any(cells := [_cell_text(cell) for cell in row]):
+        if any(cell.value is not None for cell in row) and any(cells := [_cell_text(cell) for cell in row]):
             grid.add(number, cells)
         if any(isinstance(cell.value, int | float) and abs(cell.value) >= 10**_EXACT_DIGITS for cell in row):
             rounded.append(number)
@@ -177,62 +179,3 @@ def _sheet_grid(page: Any, layout: Layout) -> Grid:
     if len(layout.sheets) > 1:
         grid.notices.append(f"Of {len(layout.sheets)} sheets, only {quoted(layout.sheet)} was read.")
     return grid
-
-
-def _is_node(value: Any) -> bool:
-    return isinstance(value, dict) and "children" in value
-
-
-def _is_row(value: Any) -> bool:
-    return isinstance(value, list) and not any(isinstance(cell, list | dict) for cell in value[:1] * (len(value) > 2))
-
-
-def json_grid(text: str, whole_values: bool) -> Grid:
-    """Records, rows, columns, lists by class, or plain items. With `whole_values`, each value is one item."""
-    numbered, grid = json_values(text), Grid(Layout(format="JSON"))
-    if len(numbered) == 1 and not _is_node(document := numbered[0][1]):
-        grid.unit = "record"
-        lists = (
-            {key: value for key, value in document.items() if isinstance(value, list)}
-            if isinstance(document, dict)
-            else {}
-        )
-        if len(lists) == 1 and plain(next(iter(lists))) not in ITEM_NAMES - {"item"}:
-            document = next(iter(lists.values()))
-        elif len(lists) > 1 and {*map(plain, lists)} & LABEL_NAMES:
-            if len({*map(len, lists.values())}) > 1:
-                raise InputError(f"The lists {listed(lists)} differ in length. Give each item one label.")
-            document = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-        elif len(lists) > 1:
-            document = [{"label": key, "item": item} for key, items in lists.items() for item in items]
-        elif lists and len(document) == 1:
-            document = next(iter(lists.values()))
-        is_tree = isinstance(document, list) and len({isinstance(value, list) for value in document}) > 1
-        numbered = list(enumerate(document if isinstance(document, list) and not is_tree else [document], 1))
-
-    values = [value for _, value in numbered]
-    rows: list[list[Any]]
-    if values and all(isinstance(value, dict) for value in values) and _are_records(values, whole_values):
-        names = list(dict.fromkeys(key for value in values for key in value))
-        limits.check_cell_count(len(names) * len(values))
-        rows = [[value.get(name) for name in names] for value in values]
-    elif not whole_values and values and all(map(_is_row, values)) and len({*map(len, values)}) == 1:
-        names, rows = [], values
-    else:
-        names, rows = ["item"], [[value] for value in values]
-    if names:
-        grid.named = True
-        grid.add(0, names)
-    for (number, _), row in zip(numbered, rows, strict=True):
-        grid.add(number, ["" if cell is None else cell for cell in row])
-    return grid
-
-
-def _are_records(objects: list[dict[str, Any]], whole_values: bool) -> bool:
-    """Whether objects are rows of a table, rather than trees."""
-    keys = {plain(key) for value in objects[:100] for key in value}
-    if any(map(_is_node, objects)):
-        return False
-    if keys & ITEM_NAMES:
-        return True
-    return not whole_values and len(keys) > 1 and all(len(value) > 1 for value in objects[:100])

@@ -42,7 +42,7 @@ class Column:
         return cls(
             distinct=len(counts),
             filled=len(texts),
-            numeric=3 * sum(counts[text] for text in numbers) >= 2 * sum(counts[text] for text in present) > 0,
+            numeric=2 * sum(counts[text] for text in numbers) > sum(counts[text] for text in present),
             fractions=any(math.isfinite(number) and not number.is_integer() for number in numbers.values()),
             codes=all(map(str.isdigit, present)) and any(map(_CODE.fullmatch, present)),
             counts_up=len(whole) == len(counts) == len(texts) > 2 and whole == sorted(whole),
@@ -73,7 +73,8 @@ def is_table(grid: Grid) -> bool:
     if not grid.rows or any(_is_header(row, set()) for row in grid.rows[:_TITLE_ROWS] if len(row) > 1):
         return bool(grid.rows)
     columns = profile(grid.rows, min(map(len, grid.rows[-3:])))
-    return any(column.repeats for column in columns) or sum(column.numeric for column in columns) > 1
+    has_classes = any(0 < column.distinct < min(column.filled, 1 + column.filled / 2) for column in columns)
+    return has_classes or sum(column.numeric for column in columns) > 1
 
 
 def _is_header(row: list[Any], wanted: set[str]) -> bool:
@@ -82,10 +83,24 @@ def _is_header(row: list[Any], wanted: set[str]) -> bool:
     return (has_item and has_label) or len(names & wanted) > 1 or sum(map(bool, map(PIXEL_NAME.fullmatch, names))) > 3
 
 
+def _preamble(grid: Grid) -> int:
+    """How many rows are comments, or stand apart above a blank line and share no cell with the rows below."""
+    rows, numbers = grid.rows, grid.numbers
+    ends = range(1, min(_TITLE_ROWS, len(rows) // 2 + 1))
+    comments = next((end - 1 for end in ends if not str(rows[end - 1][0]).startswith("# ")), 0)
+    gap = next((end for end in ends if numbers[end] > numbers[end - 1] + 1), 0)
+    if gap < 1 or filled(rows[gap]) < 2 or not all(is_word(cell) or cell == "" for cell in rows[gap]):
+        return comments
+    cells = Counter((at, plain(cell)) for row in rows[:2_000] for at, cell in enumerate(row) if cell != "")
+    # The row after the blank line is a header, so it shares nothing either, while the table has classes.
+    apart = all(cells[at, plain(cell)] <= 1 for row in rows[: gap + 1] for at, cell in enumerate(row))
+    return max(comments, gap * (apart and max(cells.values()) > 1))
+
+
 def _first_table_row(rows: list[list[Any]]) -> int:
     """Titles fill fewer cells than the table's rows. Above numbers, the header is the fullest row of words."""
     usual = Counter(map(filled, rows[:200])).most_common(1)[0][0]
-    body = rows[min(_TITLE_ROWS, len(rows) // 2) :][:50]
+    body = [row for row in rows[min(_TITLE_ROWS, len(rows) // 2) :][:50] if 2 * filled(row) > usual] or rows[:1]
     numeric = [at for at, column in enumerate(profile(body, max(map(len, body)))) if column.numeric]
     top = rows[:_TITLE_ROWS]
     if len(numeric) > 1:
@@ -107,7 +122,8 @@ def find_header(grid: Grid, header: bool | None, wanted: set[str]) -> tuple[int,
         for index, row in enumerate(rows[:_TITLE_ROWS]):
             if _is_header(row, wanted):
                 return index, True, True
-    start = _first_table_row(rows)
+    start = _preamble(grid)
+    start += _first_table_row(rows[start:])
     if header is not None:
         return start, header, True
 
@@ -126,12 +142,13 @@ def find_header(grid: Grid, header: bool | None, wanted: set[str]) -> tuple[int,
     # One word among numbers may be a slip in the first row, unless it is a name that people use.
     if worded and (known or 2 * len(worded) >= len(numeric)) and not recurs(worded[0]):
         return start, True, known or len(worded) > 1
+    # A header's entry in the column of classes is no class.
+    classes = min(range(len(first)), key=lambda at: (columns[at].distinct < 2, columns[at].distinct or math.inf))
+    looks_named = 0 < 2 * columns[classes].distinct <= len(rest) and filled(first) > 1 and is_word(first[classes])
     if len(numeric) > 1:
         digits = [name for name in names if name.isdigit()]
         counts_columns = len(digits) >= max(3, len(numeric) - 1) and digits == [*map(str, range(len(digits)))]
         names_labels = any(name in LABEL_NAMES and not recurs(at) for at, name in enumerate(names))
-        return start, counts_columns or names_labels, False
-    # A header's entry in the column of classes is no class.
-    classes = min(range(len(first)), key=lambda index: columns[index].distinct or math.inf)
-    looks_named = 0 < 2 * columns[classes].distinct <= len(rest) and filled(first) > 1 and is_word(first[classes])
+        looks_named = looks_named and classes not in numeric and not recurs(classes)
+        return start, counts_columns or names_labels or looks_named, False
     return start, not recurs(classes) and (known or looks_named), known

@@ -13,7 +13,9 @@ from gesl.data.tables import column_number
 from gesl.errors import InputError, listed, quoted
 from gesl.work import report
 
-_ROW = re.compile(r"([^\s:]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eEna]+(\s+|$))++")
+_ENTRY = r"(\d+:[-+\d.eEna]+(\s+|$))"
+# A time of day or a verse has one colon too, so a lone entry counts only after a label that is a number.
+_ROW = re.compile(rf"[-+\d.]+\s+(qid:\d+\s+)?{_ENTRY}++|([^\s:]+\s+)?{_ENTRY}{{2,}}+")
 
 
 def is_libsvm(text: str) -> bool:

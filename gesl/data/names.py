@@ -13,6 +13,7 @@ ITEM_RANKING = (
 )
 LABEL_NAMES, ITEM_NAMES = frozenset(LABEL_RANKING), frozenset(ITEM_RANKING)
 PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _]?\d+(_\d+)?|\d+x\d+")
+TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
 _IDENTIFIER = re.compile(r"|id|no\.?|nr\.?|index|idx|row|unnamed: \d+|.*[ _.]id|id[ _].*")
 
 

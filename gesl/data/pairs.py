@@ -105,7 +105,8 @@ def _pair_table(grid: Grid, header: bool | None) -> Table:
 
 
 def _pair_columns(table: Table) -> tuple[int, int, int | None]:
-    used = table.candidates()
+    used = [at for at, column in enumerate(table.columns) if column.filled or table.written_names[at]]
+    used = table.candidates() if len(used) > 3 or table.has_header else used
     left, right, same = (table.named(names, used) for names in (["left"], ["right"], _SAME_NAMES))
     others = [at for at in used if at not in (left, right, same)]
     if left is None or right is None:

@@ -18,6 +18,7 @@ from gesl.data.tree_formats import PARSERS
 from gesl.errors import InputError, check_choice, counted, listed, located, quoted
 from gesl.work import report
 
+_PART = re.compile(r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev")
 _ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|copying")
 
 
@@ -156,7 +157,8 @@ def _label_by_names(files: list[File]) -> list[str]:
             records.labels = None
     bare = [(source, records) for source, records in files if records.labels is None]
     notices = []
-    if len({source.path.parent for source, _ in bare}) > 1:
+    folders = {source.path.parent for source, _ in bare}
+    if len(folders) > 1 and not all(_PART.fullmatch(folder.name) for folder in folders):
         names = [source.path.parent.name for source, _ in bare]
         top = min(len(source.path.parts) for source, _ in bare)
         if sum(len(source.path.parts) == top for source, _ in bare) < len(bare) / 2:  # strays beside the class folders

@@ -147,14 +147,17 @@ def collect(given: Any) -> list[Source]:
     """`given` is a path, an open file, a `Source`, or a list of these."""
     collector = _Collector()
     several = isinstance(given, Iterable) and not isinstance(given, str | bytes) and not hasattr(given, "read")
-    for one in given if several else [given]:
+    files = list(given) if several else [given]
+    # An uploaded folder comes as its files, litter and all. A path is never litter, for the user chose it.
+    wanted = [one for one in files if isinstance(one, os.PathLike) or not _LITTER.search(str(getattr(one, "name", "")))]
+    for one in wanted or files:
         if isinstance(one, str | os.PathLike):
             collector.add_path(Path(one))
         elif isinstance(one, Source):
-            if not _LITTER.search(one.name):
-                collector.add(one.name, one.content)
+            collector.add(one.name, one.content)
         elif hasattr(one, "read"):
-            content = one.read(limits.FILE_BYTES + 1)
+            # An upload is read again whenever an option changes, so its position means nothing.
+            content = one.getvalue() if hasattr(one, "getvalue") else one.read(limits.FILE_BYTES + 1)
             collector.add(str(getattr(one, "name", "data")), content.encode() if isinstance(content, str) else content)
         else:
             raise InputError(f"Cannot read from a {type(one).__name__}. Give a path or an open file.")

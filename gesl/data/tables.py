@@ -11,11 +11,11 @@ from gesl.data.dataset import Layout
 from gesl.data.grids import Grid
 from gesl.data.headers import filled, find_header, is_word, profile
 from gesl.data.json_values import as_text
-from gesl.data.names import LABEL_RANKING, is_identifier, plain
+from gesl.data.names import LABEL_RANKING, TOTAL, is_identifier, plain
 from gesl.data.numbers import meanings
 from gesl.errors import InputError, counted, listed, quoted
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _NOTE_ROWS = 10
 
 
@@ -49,7 +49,9 @@ class Table:
             self._skip("the column names repeated", {at for at, row in enumerate(self.rows) if row == first})
         if not self.rows:
             raise InputError("There are column names but no rows. Add items under them.")
-        if self.has_header and self._has_row_names(first):
+        if self.has_header and grid.layout.separator == " " and first[0] == "#":  # as NumPy writes a header
+            first = first[1:]
+        elif self.has_header and self._has_row_names(first):
             first = ["", *first]
         width = self._width(first)
         names = [" ".join(as_text(cell).split()) for cell in first] if self.has_header else []
@@ -90,28 +92,33 @@ class Table:
             row += [""] * (width - len(row))
         return width
 
-    def skip_margins(self, numeric: list[int]) -> None:
-        """Leave out a row of units above the `numeric` columns, and totals and notes below them."""
+    def skip_margins(self) -> None:
+        """Leave out a row of units above a table of numbers, and totals and notes below it."""
         if len(self.rows) < 3:
             return
-        top = [self.rows[0][at] for at in numeric]
+        top = [cell for cell, column in zip(self.rows[0], self.columns, strict=False) if column.numeric]
         if self.has_header and not any(map(meanings, top)) and sum(map(is_word, top)) > 1:
             self._skip("the units", [0])
         below: list[int] = []
         for at in range(len(self.rows) - 1, max(0, len(self.rows) - 1 - _NOTE_ROWS), -1):
             cells = [cell for cell in self.rows[at] if cell != ""] or [""]
-            if not (_TOTAL.fullmatch(plain(cells[0])) or (len(cells) == 1 and is_word(cells[0]))):
+            if not (TOTAL.fullmatch(plain(cells[0])) or (len(cells) == 1 and is_word(cells[0]))):
                 break
             below.append(at)
-        words = {plain(cell) for row in self.rows[: len(self.rows) - len(below)] for cell in (row[0], row[-1])}
         # A word that also stands in the rows above is a class, not a remark.
-        self._skip("the totals or notes", [at for at in below if not words & {*map(plain, self.rows[at])} - {""}])
+        worded = [at for at, column in enumerate(self.columns) if not column.numeric] if below else []
+        words = {plain(row[at]) for row in self.rows[: len(self.rows) - len(below)] for at in worded} - {""}
+        self._skip("the totals or notes", [at for at in below if words.isdisjoint(map(plain, self.rows[at]))])
 
     def cells(self, column: int) -> list[Any]:
         return [row[column] for row in self.rows]
 
     def labels(self, column: int | None) -> list[str] | None:
-        return None if column is None else [as_text(cell).strip() for cell in self.cells(column)]
+        if column is None:
+            return None
+        labels = [as_text(cell).strip() for cell in self.cells(column)]
+        errors = {label for label in set(labels) if _SPREADSHEET_ERROR.fullmatch(label)}
+        return ["" if label in errors else label for label in labels]
 
     def asked(self, name: str | None) -> int | None:
         return None if name is None else column_number(name, self.names)
