@@ -1,7 +1,7 @@
 """`gesl convert` and `gesl predict`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,14 +11,19 @@ from gesl.errors import InputError, located
 
 
 def convert(files: Files, *, output: Table = None, as_json: Json = False, reading: ReadOptions) -> None:
-    """Print the items as they are read, as JSON Lines: trees in braces, and bitmaps as chains."""
-    from gesl.data.write import check_table_path
+    """Print the items as they are read, as JSON Lines: trees in braces, bitmaps as chains, vectors as lists."""
+    from gesl.data.write import check_table_path, plain_value
 
     if output is not None:
         check_table_path(output, files)
     with progress():
         data = reading.read(files)
-    rows = zip(data.labels or [None] * len(data), [data.kind] * len(data), data.items, strict=True)
+    labels: list[Any] = data.labels or [None] * len(data)
+    if data.kind == "vectors" and output is not None and output.suffix.lower() != ".jsonl":
+        by_feature = ([*plain_value(item), label] for item, label in zip(data.items, labels, strict=True))
+        emit_table((*data.features, "label"), by_feature, output, as_json)
+        return
+    rows = ((label, data.kind, item) for label, item in zip(labels, data.items, strict=True))
     emit_table(("label", "kind", "item"), rows, output, as_json or output is None)
 
 
@@ -39,7 +44,7 @@ def predict(
         check_table_path(output, [*files, model_file])
     model = load(model_file)
     if not hasattr(model, "predict"):
-        raise InputError(f"{model_file}: this file holds costs but no classifier. Give one that was fitted to labels.")
+        raise InputError(f"{model_file} holds a similarity but no classifier. Give a model that was fitted to labels.")
     with progress():
         data = layout.read(files, reading=reading_of(model), labels=False)
         with located(data.name):

@@ -14,7 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from gesl.data.grids import Grid, delimited_grid, json_grid, workbook_grid
+from gesl.data.dataset import Layout
+from gesl.data.files import file_grid
+from gesl.data.grids import Grid
 from gesl.data.sources import Source, collect
 from gesl.data.write import write_table
 from gesl.edit.alphabet import MAX_SYMBOLS
@@ -68,14 +70,9 @@ def _symbol_of(name: str) -> str | None:
 
 
 def _grid(source: Source) -> Grid:
-    if source.content.startswith(b"PK\x03\x04"):
-        return workbook_grid(source.content, None)
-    text = source.text(None)[0]
-    if source.suffix == ".jsonl":
-        return json_grid(text, whole_values=False)
     # Decimal commas and symbols can outnumber the separators, but only a separator stands beside the gap's name.
-    beside = re.search(rf'(?i)([\t;,|]) *"?{re.escape(GAP)}', text)
-    return delimited_grid(text, beside[1] if beside else ",")
+    beside = re.search(rb'(?i)([\t;,|]) *"?\(gap\)', source.content.replace(b"\0", b""))
+    return file_grid(source, Layout(separator=beside[1].decode() if beside else None))
 
 
 def _cost(cell: str, place: str, decimal_comma: bool) -> float:

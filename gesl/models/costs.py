@@ -122,27 +122,23 @@ class GESL(CostSimilarity):
         If all are, unlike pairs are drawn by pairing rows anew. `pairs_` indexes the left items followed by the right.
         """
         self._check_settings()
-        sources, targets = as_items(left), as_items(right)
-        items, n = as_items([*sources, *targets]), len(sources)
-        alike = np.ones(n, bool) if same is None else np.asarray(same)
-        if not n == len(targets) == alike.size or not n:
-            raise InputError("left, right and same must be equally long, and not empty. Give one of each for a pair.")
-        if alike.dtype.kind not in "biuf" or not np.isin(alike, (-1, 0, 1)).all():
-            raise InputError("same must hold True for an alike pair and False for an unlike one.")
-        alike, pairs = alike.ravel() > 0, np.column_stack([np.arange(n), np.arange(n)])
+        items, pairs, alike, drawn = rules.given_pairs(left, right, same, seed_of(self.random_state))
         alphabet, matcher, notices = self._code(items)
-        if alike.all():
-            drawn = rules.with_unlike_pairs(sources, targets, seed_of(self.random_state))
-            pairs, alike = np.vstack([pairs, drawn]), np.append(alike, np.zeros(len(drawn), bool))
-            notices.append(f"All pairs were alike, so {counted(len(drawn), 'unlike pair')} were drawn from them.")
+        if drawn:
+            notices.append(f"All pairs were alike, so {counted(drawn, 'unlike pair')} came from pairing rows anew.")
         if alike.all() or not alike.any():
             raise InputError("Costs need both alike and unlike pairs. Give some of each, or more different alike ones.")
-        check_work(f"Learning from {n:,} pairs", len(pairs) * typical_work(matcher, in_matrix=False), 0, "Use fewer.")
+        work = len(pairs) * typical_work(matcher, in_matrix=False)
+        check_work(f"Learning from {len(pairs):,} pairs", work, 0, "Use fewer or shorter ones.")
         median = median_distance(survey(items, self.tree_distance, self.n_jobs)[1])
-        self._learn(items, alphabet, matcher, pairs + np.array([0, n]), alike, "given", median, len(items))
+        self._learn(items, alphabet, matcher, pairs, alike, "given", median, len(items))
         self.alpha_ = len(pairs) / len(items) ** 2
         self.notices_[:0] = notices
         return self
+
+    def judges_alike(self, X: Any, pairs: np.ndarray) -> np.ndarray:
+        """Whether the e_G of each pair of indices into X is nearer to B2 than to B1."""
+        return self.pair_dissimilarity(X, pairs) < (self.b1_ + self.b2_) / 2
 
     def pair_dissimilarity(self, X: Any, pairs: np.ndarray, *, as_in_programme: bool = False) -> np.ndarray:
         """e_G of pairs of indices into X. In the programme, unlearned costs are 0 and nothing is blended."""

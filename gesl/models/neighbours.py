@@ -56,5 +56,10 @@ class NeighboursClassifier(SimilarityClassifier):
         return nearest
 
     def predict(self, X: Any) -> np.ndarray:
+        return self.predict_with_scores(X)[0]
+
+    def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The predictions, and the share of the neighbours that agree with each."""
         nearest = self.kneighbors(X)
-        return self.classes_[vote(self.item_classes_[nearest], len(self.classes_))]
+        winners = vote(voters := self.item_classes_[nearest], len(self.classes_))
+        return self.classes_[winners], (voters == winners[:, None]).mean(axis=1)

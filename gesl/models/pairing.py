@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
-from gesl.edit.items import Item, identity_of
+from gesl.edit.items import Item, as_items, identity_of
 from gesl.edit.matching import Matcher
+from gesl.errors import InputError
 from gesl.learn.pairs import levenshtein_pairs, pair_count, partners_per_side, random_pairs
 from gesl.models.inputs import AUTOMATIC_SECONDS, check_work, stratified_sample
 from gesl.stages import digest, kept
@@ -112,7 +114,22 @@ def make_pairs(
     return kept(("pairs", matcher.key, digest(classes, plan.chosen), plan.partners, pairing, seed), pair_up)
 
 
-def with_unlike_pairs(left: list[Item], right: list[Item], seed: int) -> np.ndarray:
+def given_pairs(left: Any, right: Any, same: Any, seed: int) -> tuple[list[Item], np.ndarray, np.ndarray, int]:
+    """The left items and then the right, pairs of indices into them, which are alike, and how many were drawn."""
+    sources, targets = as_items(left), as_items(right)
+    items, n = as_items([*sources, *targets]), len(sources)
+    alike = np.ones(n, bool) if same is None else np.asarray(same)
+    if not n == len(targets) == alike.size or not n:
+        raise InputError("left, right and same must be equally long, and not empty. Give one of each for a pair.")
+    if not all(answer in (-1, 0, 1) for answer in alike.ravel().tolist()):
+        raise InputError("same must hold True for an alike pair and False for an unlike one.")
+    alike = alike.ravel() > 0
+    drawn = _unlike_pairs(sources, targets, seed) if alike.all() else np.zeros((0, 2), np.int64)
+    pairs = np.vstack([np.column_stack([np.arange(n), np.arange(n)]), drawn]) + np.array([0, n])
+    return items, pairs, np.append(alike, np.zeros(len(drawn), bool)), len(drawn)
+
+
+def _unlike_pairs(left: list[Item], right: list[Item], seed: int) -> np.ndarray:
     """Pairs (i, j) of a left item and another row's right item, unless the user gave that very pair as alike."""
     sources, targets = list(map(identity_of, left)), list(map(identity_of, right))
     given = set(zip(sources, targets, strict=True))

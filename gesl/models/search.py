@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 
 from gesl.data.split import assign_parts
-from gesl.errors import InputError, counted
+from gesl.errors import InputError, check_count, check_number, counted
 from gesl.learn.path import LADDER, NEAR_BEST, ladder_to
 from gesl.models.inputs import encode_labels, is_auto, items_for, label_array, stratified_sample, taken
 from gesl.models.landmarks import MAX_ROWS, LandmarkClassifier, Training
@@ -32,7 +33,7 @@ Settings = dict[str, Any]
 class Trial:
     """One choice of `settings`, tried while the search `varied` one of them (or none), and its results at each λ.
 
-    `step` is the place of its best λ, and `accuracy` the score there. Over folds, all are means.
+    Over folds, sizes and accuracies are means. It is judged by its best model of at most `max_size` points.
     """
 
     varied: str
@@ -40,8 +41,25 @@ class Trial:
     lams: np.ndarray
     sizes: np.ndarray
     accuracies: np.ndarray
-    step: int
-    accuracy: float
+    max_size: int | None
+
+    @cached_property
+    def _scores(self) -> np.ndarray:
+        scores = np.where(self.sizes > 0, self.accuracies, 0)
+        if self.max_size and len(over := np.flatnonzero(self.sizes > self.max_size)):
+            # The first model that is too large stands for one between it and the last that is small enough.
+            around = slice(max(0, over[0] - 1), over[0] + 1)
+            scores[over[0] :] = np.interp(self.max_size, self.sizes[around], self.accuracies[around])
+        return scores
+
+    @property
+    def step(self) -> int:
+        """The place of its best λ."""
+        return int(np.argmax(self._scores >= self._scores.max() - NEAR_BEST))
+
+    @property
+    def accuracy(self) -> float:
+        return float(self._scores[self.step])
 
 
 class _Fold(NamedTuple):
@@ -79,7 +97,12 @@ class Search:
     """Varies one setting of `model` at a time, from the best so far."""
 
     def __init__(self, model: LandmarkClassifier, X: Any, y: Any, validation: Any, max_size: int | None) -> None:
-        self.model, self.labels, self.max_size, seed = model, y, max_size, model.random_state
+        if not is_auto(model.lam):
+            check_number("lam", model.lam)
+            if max_size is not None:
+                raise InputError("λ decides the size, so it cannot be fixed when a size is asked for. Leave one out.")
+        self.max_size = None if max_size is None else check_count("max_size", max_size)
+        self.model, self.labels, seed = model, y, model.random_state
         similarity = model._unfitted_similarity(seed)
         self.items = items_for(similarity, X)
         labels, classes = encode_labels(y, len(self.items))
@@ -148,13 +171,11 @@ class Search:
         steps, shares = max(curve.shape[1] for curve in curves), [len(fold.held_classes) for fold in self.folds]
         padded = [np.pad(curve, ((0, 0), (0, steps - curve.shape[1])), "edge") for curve in curves]
         sizes, accuracies = np.average(padded, axis=0, weights=shares)
-        scores = np.where(sizes > 0, accuracies, 0)
-        if self.max_size and len(over := np.flatnonzero(sizes > self.max_size)):
-            # The first model that is too large stands for the one between it and the last that is just small enough.
-            around = slice(max(0, over[0] - 1), over[0] + 1)
-            scores[over[0] :] = np.interp(self.max_size, sizes[around], accuracies[around])
-        step = int(np.argmax(scores >= scores.max() - NEAR_BEST))
-        return Trial(name, settings, lams[:steps], sizes, accuracies, step, float(scores[step]))
+        return Trial(name, settings, lams[:steps], sizes, accuracies, self.max_size)
+
+    def hold_to(self, max_size: int) -> None:
+        """Judge the trials anew, by their models of at most this size."""
+        self.max_size, self.trials = max_size, [replace(trial, max_size=max_size) for trial in self.trials]
 
     def fitted(self) -> LandmarkClassifier:
         """The best settings on all the training items, solved cold: the very model that `fit` gives for them."""

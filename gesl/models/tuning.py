@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from gesl.errors import InputError, check_count, listed, quoted
+from gesl.errors import InputError, listed, quoted
 from gesl.learn.pairs import PAIRINGS
 from gesl.models.classifier import GESLClassifier
 from gesl.models.inputs import holds_vectors, is_auto, seed_of
@@ -16,7 +15,7 @@ from gesl.models.search import Search, Trial
 from gesl.stages import keeping
 from gesl.work import watch_as
 
-REFIT_SHARES = (1.0, 0.2, 0.04)
+REFIT_SHARES: tuple[float, ...] = (1.0, 0.2, 0.04)
 SETTING_NAMES = {
     "refit_share": "refit share",
     "pairing": "pairing",
@@ -71,29 +70,29 @@ def tune(
     `validation` is a pair of items and labels. Without it, `X` is cut into three folds. `max_size` asks for the best
     model of at most so many reasonable points. Settings in `fixed` are not searched, unless they are "auto".
     """
-    fixed = {name: value for name, value in fixed.items() if not is_auto(value)}
-    model = classifier_for(X, **fixed, random_state=seed_of(random_state))
-    if max_size is not None:
-        max_size = check_count("max_size", max_size)
-        if not is_auto(model.lam):
-            raise InputError("λ decides the size, so it cannot be fixed when a size is asked for. Leave one out.")
     with keeping():
-        search = Search(model, X, y, validation, max_size)
-        with watch_as("Tuning: the first settings", 0, 0.05):
-            first = clone(model)._unfitted_similarity(model.random_state).fit(search.sample, search.sample_classes)
-        if isinstance(model, GESLClassifier):
-            grids, shares = _edit_grids(len(search.items), first.alpha_), () if "refit_share" in fixed else REFIT_SHARES
-        else:
-            grids, shares = _VECTOR_GRIDS, ()
-        start = {name: getattr(first, f"{name}_", getattr(model, name)) for name in first.main_settings}
-        if len(search.sample) < len(search.items) and "alpha" in grids and "alpha" not in fixed:
-            start["alpha"] = "auto"  # the sample's share would be too many pairs for all the items
-        _sweep(search, start, shares, {name: grid for name, grid in grids.items() if name not in fixed})
-        with watch_as("Tuning: larger models", 0.8, 0.9):
-            search.widen()
+        search = searched(X, y, validation, max_size, random_state, fixed)
         with watch_as("Training with the best settings", 0.9, 1):
             model = search.fitted()
-    return Tuning(model, search.best.settings | {"lam": model.lam_}, search.best, search.trials, max_size)
+    return Tuning(model, search.best.settings | {"lam": model.lam_}, search.best, search.trials, search.max_size)
+
+
+def searched(X: Any, y: Any, validation: Any, max_size: int | None, random_state: Any, fixed: dict[str, Any]) -> Search:
+    fixed = {name: value for name, value in fixed.items() if not is_auto(value)}
+    model = classifier_for(X, **fixed, random_state=seed_of(random_state))
+    search = Search(model, X, y, validation, max_size)
+    with watch_as("Tuning: the first settings", 0, 0.05):
+        first = model._unfitted_similarity(model.random_state).fit(search.sample, search.sample_classes)
+    start = {name: getattr(first, f"{name}_", getattr(model, name)) for name in first.main_settings}
+    grids, shares = _VECTOR_GRIDS, REFIT_SHARES[:0]
+    if isinstance(model, GESLClassifier):
+        grids, shares = _edit_grids(len(search.items), first.alpha_), () if "refit_share" in fixed else REFIT_SHARES
+        if len(search.sample) < len(search.items):
+            start["alpha"] = model.alpha  # the sample's automatic share would be too many pairs for all the items
+    _sweep(search, start, shares, {name: grid for name, grid in grids.items() if name not in fixed})
+    with watch_as("Tuning: larger models", 0.8, 0.9):
+        search.widen()
+    return search
 
 
 def _sweep(search: Search, start: dict[str, Any], shares: Sequence[float], grids: Grids) -> None:

@@ -1,0 +1,132 @@
+"""Test accuracy and model size: with default arguments, tuned, and among small models.
+
+`python -m benchmarks.accuracy [defaults|tuned|small] [SET...]` prints the tables of docs/accuracy.md.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+
+import gesl
+from benchmarks.tables import print_table, public_file
+from gesl.data.split import repeat_groups
+from gesl.models.levenshtein import SHAPES
+from gesl.models.search import Search
+from gesl.models.tuning import REFIT_SHARES, searched
+from gesl.stages import StageCache, keeping
+
+SEEDS = (0, 1, 2)
+SMALL = 50
+
+_PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
+_FILES = {
+    "wiktionary": ["words_wiktionary.csv"],
+    "surnames": ["surnames.csv"],
+    "dna": ["dna_splice.csv"],
+    "optdigits": ["optdigits.npz"],
+    "mnist": ["t10k-images-idx3-ubyte.gz", "t10k-labels-idx1-ubyte.gz"],
+    "glycans": [],
+    "rna": ["rna_trees.tsv"],
+}
+
+Score = tuple[float, float]
+
+
+@cache
+def _distinct(name: str) -> gesl.Dataset:
+    files = [public_file(file) for file in _FILES.get(name, ())]
+    data = gesl.read(files or f"demo:{name}", groups=_PARITY if name in ("optdigits", "mnist") else None)
+    return data.take(np.unique(repeat_groups(data.items), return_index=True)[1])
+
+
+def parts(name: str, seed: int) -> tuple[gesl.Dataset, gesl.Dataset]:
+    data = _distinct(name)
+    order, size = np.random.default_rng(seed).permutation(len(data)), min(1_600, int(0.7 * len(data)))
+    return data.take(order[:size]), data.take(order[size : size + 1_000])
+
+
+def _score(model: Any, test: gesl.Dataset) -> Score:
+    return 100 * model.score(test.items, test.labels), len(model.reasonable_points_)
+
+
+def _cells(by_seed: list[list[Score]]) -> list[str]:
+    return [f"{accuracy:.1f} / {size:,.0f}" for accuracy, size in np.mean(by_seed, axis=0)]
+
+
+def _edit_svm(train: gesl.Dataset, test: gesl.Dataset) -> Score:
+    distances, svms = gesl.edit_distances(train.items, n_jobs=1), {}
+    for rate in np.array([1, 2, 4, 8]) / np.median(distances):
+        grid = GridSearchCV(SVC(kernel="precomputed"), {"C": [1, 10]}, cv=3)
+        svms[rate] = grid.fit(np.exp(-rate * distances), train.labels)
+    rate, best = max(svms.items(), key=lambda found: found[1].best_score_)
+    kernel = np.exp(-rate * gesl.edit_distances(test.items, train.items, n_jobs=1))
+    return 100 * best.score(kernel, test.labels), len(best.best_estimator_.support_)
+
+
+def _levenshtein(train: gesl.Dataset, seed: int, max_size: int | None, shares: tuple[float, ...]) -> Any:
+    """The same programme, folds, refits and search for λ as GESL gets, in both shapes."""
+    model = gesl.LandmarkClassifier(gesl.Levenshtein(n_jobs=1), n_jobs=1, random_state=seed)
+    search = Search(model, train.items, train.labels, None, max_size)
+    search.vary("", [[{"similarity__shape": shape, "refit_share": share} for share in shares] for shape in SHAPES])
+    search.widen()
+    return search.fitted()
+
+
+def _defaults(name: str, seed: int) -> list[Score]:
+    train, test = parts(name, seed)
+    return [_score(gesl.GESLClassifier(random_state=seed, n_jobs=1).fit(train.items, train.labels), test)]
+
+
+def _tuned(name: str, seed: int) -> list[Score]:
+    train, test = parts(name, seed)
+    svm = _edit_svm(train, test)
+    with keeping(StageCache()):
+        plain = _score(_levenshtein(train, seed, None, REFIT_SHARES), test)
+        search = searched(train.items, train.labels, None, None, seed, {"n_jobs": 1})
+        best = within = _score(search.fitted(), test)
+        if best[1] > svm[1] / 3:
+            search.hold_to(int(svm[1] / 3))
+            within = _score(search.fitted(), test)
+    return [svm, plain, best, within]
+
+
+def _small(name: str, seed: int) -> list[Score]:
+    train, test = parts(name, seed)
+    scores = []
+    for shares, fixed in (((1.0,), {"refit_share": 1.0}), (REFIT_SHARES, {})):
+        with keeping(StageCache()):
+            learned = searched(train.items, train.labels, None, SMALL, seed, fixed | {"n_jobs": 1}).fitted()
+            scores += [_score(_levenshtein(train, seed, SMALL, shares), test), _score(learned, test)]
+    return scores
+
+
+_TABLES = {
+    "defaults": (_defaults, ["words", "glycans", "optdigits"], ["GESL"]),
+    "tuned": (_tuned, list(_FILES), ["Edit SVM", "Levenshtein", "GESL", "GESL within a third of the SVM"]),
+    "small": (_small, ["words", "wiktionary"], ["Levenshtein", "GESL", "Levenshtein, refitted", "GESL, refitted"]),
+}
+
+
+def _rows(measure: Any, names: list[str]) -> Iterator[list[str]]:
+    for name in names:
+        started, by_seed = time.process_time(), []
+        for seed in SEEDS:
+            by_seed.append(measure(name, seed))
+            print(name, f"seed {seed}:", *_cells(by_seed[-1:]), sep="   ", file=sys.stderr)
+        yield [name, *_cells(by_seed), f"{(time.process_time() - started) / len(SEEDS):.0f}"]
+
+
+def main() -> None:
+    for table in sys.argv[1:2] or _TABLES:
+        measure, names, columns = _TABLES[table]
+        print_table(["Set", *columns, "Seconds a seed"], _rows(measure, sys.argv[2:] or names))
+
+
+if __name__ == "__main__":
+    main()
