@@ -50,6 +50,7 @@ class SLLC(Bilinear):
     """
 
     main_settings = ("beta", "gamma", "kernel_pca")
+    matrix_per_class = True
 
     def __init__(
         self,
@@ -124,7 +125,8 @@ class SLLC(Bilinear):
             with watch_as("Choosing β and γ", index / len(spaces), (index + 1) / len(spaces)):
                 scores = _cross_validated(points[sample], classes[sample], signs[:, sample], means, folds, products)
             if (score := scores.max() - _KERNEL_MUST_GAIN * plain.kernel_pca_) > best[0]:
-                best = score, plain, float(products[scores.argmax()])
+                tied = np.flatnonzero(scores == scores.max())
+                best = score, plain, float(products[tied[len(tied) // 2]])
         return best[1:]
 
     def _solve_in_full(self, points: np.ndarray, signs: np.ndarray) -> None:
