@@ -4,76 +4,46 @@ The names in `__all__` are the public interface. They load on first use, so that
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from gesl.data.dataset import Dataset, Reading
-    from gesl.data.demos import demo
-    from gesl.data.read import read
-    from gesl.edit.freeman import freeman_chain
-    from gesl.edit.script import edit_distances, edit_script
-    from gesl.edit.tree import Tree
-    from gesl.errors import InputError
-    from gesl.models.classifier import GESLClassifier
-    from gesl.models.costs import GESL
-    from gesl.models.file import load, save
-    from gesl.models.landmarks import LandmarkClassifier
-    from gesl.models.levenshtein import Levenshtein
-    from gesl.models.neighbours import NeighboursClassifier
-    from gesl.parallel import cluster
-    from gesl.theory.stability import stability_bound
-    from gesl.work import Cancelled, watch
+from typing import Any
 
 __version__ = "0.1.0"
-
-__all__ = [
-    "GESL",
-    "Cancelled",
-    "Dataset",
-    "GESLClassifier",
-    "InputError",
-    "LandmarkClassifier",
-    "Levenshtein",
-    "NeighboursClassifier",
-    "Reading",
-    "Tree",
-    "cluster",
-    "demo",
-    "edit_distances",
-    "edit_script",
-    "freeman_chain",
-    "load",
-    "read",
-    "save",
-    "stability_bound",
-    "watch",
-]  # fmt: skip
 
 _NAMES_BY_MODULE = {
     "data.dataset": ("Dataset", "Reading"),
     "data.demos": ("demo",),
+    "data.pairs": ("read_pairs",),
     "data.read": ("read",),
     "edit.freeman": ("freeman_chain",),
     "edit.script": ("edit_distances", "edit_script"),
     "edit.tree": ("Tree",),
     "errors": ("InputError",),
     "models.classifier": ("GESLClassifier",),
+    "models.cost_table": ("read_costs", "save_costs"),
     "models.costs": ("GESL",),
     "models.file": ("load", "save"),
+    "models.fixed": ("FixedCosts", "with_cost"),
     "models.landmarks": ("LandmarkClassifier",),
     "models.levenshtein": ("Levenshtein",),
     "models.neighbours": ("NeighboursClassifier",),
+    "models.transducer": ("Transducer",),
+    "models.tuning": ("tune",),
+    "models.vectors.fixed": ("Bilinear", "Cosine", "Minkowski"),
+    "models.vectors.sllc": ("SLLC", "SLLCClassifier"),
     "parallel": ("cluster",),
+    "studies.triage": ("sample", "split", "triage"),
+    "theory.sllc": ("sllc_bound",),
     "theory.stability": ("stability_bound",),
     "work": ("Cancelled", "watch"),
 }
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+
+__all__ = sorted(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _NAMES_BY_MODULE.items():
-        if name in names:
-            return getattr(import_module(f"gesl.{module}"), name)
-    raise AttributeError(f"module 'gesl' has no attribute {name!r}")
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'gesl' has no attribute {name!r}")
+    return getattr(import_module(f"gesl.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

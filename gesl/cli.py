@@ -12,11 +12,13 @@ import gesl
 from gesl.commands.fit import fit
 from gesl.commands.items import convert, predict
 from gesl.commands.options import spread_options
+from gesl.commands.reproduce import reproduce
 from gesl.commands.serve import app
+from gesl.commands.triage import triage
 from gesl.errors import InputError
 
 commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _command in (app, convert, fit, predict):
+for _command in (app, convert, fit, predict, triage, reproduce):
     commands.command()(spread_options(_command))
 
 

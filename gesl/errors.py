@@ -28,7 +28,7 @@ def quoted(value: object, limit: int = 40) -> str:
 
 def listed(values: Iterable[object], limit: int = 6) -> str:
     first = [str(value) for value in islice(values, limit + 1)]
-    return ", ".join(first[:limit]) + (", …" if len(first) > limit else "")
+    return ", ".join(first[:limit]) + (" and more" if len(first) > limit else "")
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -25,17 +25,19 @@ def digest(*arrays: np.ndarray | None) -> bytes:
     return hasher.digest()
 
 
-def _array_bytes(value: Any, seen: set[int]) -> int:
+def array_bytes(value: Any, seen: set[int] | None = None) -> int:
+    """The bytes of the arrays and texts within a result, each counted once."""
+    seen = set() if seen is None else seen
     if id(value) in seen:
         return 0
     seen.add(id(value))
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, tuple | list):
-        return sum(_array_bytes(part, seen) for part in value)
+        return sum(array_bytes(part, seen) for part in value)
     if isinstance(value, str):
         return len(value)
-    return sum(_array_bytes(part, seen) for part in getattr(value, "__dict__", {}).values())
+    return sum(array_bytes(part, seen) for part in getattr(value, "__dict__", {}).values())
 
 
 class StageCache:
@@ -53,7 +55,7 @@ class StageCache:
                 self._entries.move_to_end(key)
                 return self._entries[key][0]
         value = compute()
-        size = _array_bytes(value, set()) + _ENTRY_BYTES
+        size = array_bytes(value) + _ENTRY_BYTES
         with self._lock:
             if key not in self._entries and size <= self.capacity // 2:
                 self._entries[key] = (value, size)

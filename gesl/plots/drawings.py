@@ -47,15 +47,17 @@ def _svg(body: str, box: tuple[float, float, float, float], width: float, height
     return Drawing(_data_uri("svg+xml", svg.encode()), text)
 
 
-def contour(chain: str, colour: str = LEARNED, size: int = 72) -> Drawing:
-    """The outline that a Freeman chain traces, with a dot where it starts."""
+def contour(chain: str, colour: str = LEARNED, size: int = 72, moves: int | None = None) -> Drawing:
+    """The outline that a Freeman chain traces, with a dot where it starts. Given `moves`, only those are bold."""
     path = chain_path(chain)[:, ::-1]
     low, high = path.min(axis=0), path.max(axis=0)
     side = max(float((high - low).max()), 6) * 1.2
     left, top = (low + high - side) / 2
-    points = " ".join(f"{x},{y}" for x, y in path.tolist())
+    points = [f"{x},{y}" for x, y in path.tolist()]
+    traced = " ".join(points if moves is None else points[: moves + 1])
     body = (
-        f'<polyline points="{points}" fill="{colour}" fill-opacity=".22" stroke="{colour}" stroke-linejoin="round" '
+        f'<polygon points="{" ".join(points)}" fill="{colour}" fill-opacity=".22"/>'
+        f'<polyline points="{traced}" fill="none" stroke="{colour}" stroke-linejoin="round" stroke-linecap="round" '
         f'stroke-width="{side / 32:.2f}"/><circle r="{side / 24:.2f}" fill="{colour}"/>'
     )
     return _svg(body, (left, top, side, side), size, size, chain)

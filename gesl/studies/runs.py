@@ -2,8 +2,8 @@
 
 import hashlib
 import time
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,14 @@ import numpy as np
 from gesl.data.dataset import Dataset
 from gesl.data.labels import spelled_like
 from gesl.data.split import Split, split
-from gesl.edit.items import form_of
-from gesl.errors import InputError, listed, quoted
+from gesl.errors import InputError, counted, listed, quoted
 from gesl.learn.path import LambdaPath, class_scores, predicted_classes
 from gesl.models.classifier import GESLClassifier
-from gesl.models.inputs import stratified_sample
-from gesl.models.landmarks import LandmarkClassifier, Training, taken
+from gesl.models.inputs import stratified_sample, taken
+from gesl.models.landmarks import LandmarkClassifier, Training
 from gesl.models.levenshtein import SHAPES, Levenshtein
 from gesl.stages import keeping, kept
+from gesl.studies.predictions import reading_of
 from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
 from gesl.work import watch_as
 
@@ -39,12 +39,30 @@ class Settings:
     constraints: tuple[Any, ...] = ()
     solver: str = "dual"
     tree_distance: str = "zhang-shasha"
+    refit_share: float = 1.0
     seed: int = 0
 
     def classifier(self) -> LandmarkClassifier:
         settings: dict[str, Any] = {one.name: getattr(self, one.name) for one in fields(self)}
         settings |= {"random_state": settings.pop("seed"), "constraints": list(self.constraints) or None}
         return GESLClassifier(**settings)
+
+
+@dataclass(frozen=True)
+class VectorSettings:
+    beta: float | str = "auto"
+    gamma: float | str = "auto"
+    kernel_pca: bool | str = "auto"
+    seed: int = 0
+
+    def classifier(self) -> LandmarkClassifier:
+        from gesl.models.vectors.sllc import SLLCClassifier
+
+        return SLLCClassifier(beta=self.beta, gamma=self.gamma, kernel_pca=self.kernel_pca, random_state=self.seed)
+
+
+def default_settings(kind: str, seed: int) -> Settings | VectorSettings:
+    return VectorSettings(seed=seed) if kind == "vectors" else Settings(seed=seed)
 
 
 @dataclass(frozen=True)
@@ -68,13 +86,16 @@ class Curve:
     def lams(self) -> list[float]:
         return [model.lam_ for model in self.models]
 
+    def named(self, name: str) -> "Curve":
+        return replace(self, name=name)
+
     def best_within(self, size: float) -> int | None:
         allowed = (self.sizes <= size) & (self.sizes > 0)
         return int(np.where(allowed, self.accuracies, -1).argmax()) if allowed.any() else None
 
 
 def data_key(data: Dataset) -> str:
-    content = repr((data.kind, data.labels, [i.tolist() if isinstance(i, np.ndarray) else i for i in data.items]))
+    content = repr((data.reading, data.labels, [i.tolist() if isinstance(i, np.ndarray) else i for i in data.items]))
     return hashlib.sha256(content.encode()).hexdigest()
 
 
@@ -109,6 +130,10 @@ class Parts:
     def test(self) -> Dataset:
         return self.data.take(self.split.test)
 
+    @cached_property
+    def without_test(self) -> Dataset:
+        return self.data.take(np.union1d(self.split.train, self.split.validation))
+
 
 def right_answers(model: Any, data: Dataset) -> np.ndarray:
     labels = spelled_like(data.required_labels(), model.classes_.tolist())
@@ -133,6 +158,8 @@ def fit_curve(
         path = training.path(min(down_to, path.lams[-1]), also=down_to)
     right = path_answers(training, path, validation)
     models = [training.model_at(path, step) for step in range(len(path.lams))]
+    for one in models:
+        one.reading_ = train.reading
     return Curve(name, models, right, path.best(right.mean(axis=1)))
 
 
@@ -157,7 +184,8 @@ class Run:
     settings: Any
     curve: Curve
     baseline: Curve
-    seconds: float = field(default=0.0)
+    seconds: float = 0.0
+    asked_lam: float | str = "auto"
 
     def step_of(self, lam: float | str) -> int | None:
         return self.curve.best if lam == "auto" else self.curve.lams.index(lam) if lam in self.curve.lams else None
@@ -187,65 +215,87 @@ class Result:
         """The baseline's best small model, or a better one if that is no larger than ours."""
         baseline = self.run.baseline
         rival = baseline.best_within(self.size)
-        return baseline.best if rival is None or rival <= baseline.best or baseline.sizes[rival] <= 0 else rival
+        return baseline.best if rival is None or rival <= baseline.best else rival
 
     @property
     def baseline_model(self) -> LandmarkClassifier:
         return self.run.baseline.models[self.baseline_step]
 
+    @property
+    def right(self) -> np.ndarray:
+        return self.run.curve.right[self.step]
+
     def verdict(self) -> str:
-        ours, theirs = self.run.curve, self.run.baseline
-        lead = 100 * (self.accuracy - theirs.accuracies[self.baseline_step])
-        is_real = paired_p_value(ours.right[self.step], theirs.right[self.baseline_step]) < SIGNIFICANCE
+        theirs = self.run.baseline
         rival = theirs.name if theirs.name == "Levenshtein" else "the baseline"
-        if lead == 0:
-            text = f"{ours.name} and {rival} are equally accurate here."
-        else:
-            chance = "more than chance explains" if is_real else "which is a tie on so few items"
-            side = "ahead of" if lead > 0 else "behind"
-            text = f"{ours.name} is {abs(lead):.1f} points of accuracy {side} {rival}, {chance}."
+        text = lead_in_words(self.run.curve.name, self.right, rival, theirs.right[self.baseline_step])
         if (small := theirs.best_within(self.size)) is not None and small != self.baseline_step:
-            text += f" Held to the same size or less, {rival} reaches {theirs.accuracies[small]:.1%}."
+            text += f" With no more points than this model, {rival} reaches {theirs.accuracies[small]:.1%}."
         return text
 
 
-def _baseline_for(parts: Parts, tree_distance: str, down_to: float | None) -> Curve:
-    def fit() -> Curve:
-        return baseline_curve(parts.train, parts.validation, tree_distance, parts.seed, down_to)
+def lead_in_words(name: str, right: np.ndarray, rival: str, rival_right: np.ndarray) -> str:
+    """From which of the same items each of two models gets right."""
+    if not (lead := 100 * (right.mean() - rival_right.mean())):
+        return f"{name} and {rival} are equally accurate here."
+    is_real = paired_p_value(right, rival_right) < SIGNIFICANCE
+    chance = "more than chance explains" if is_real else f"a tie on {len(right):,} items"
+    return f"{name} is {abs(lead):.1f} percentage points {'ahead of' if lead > 0 else 'behind'} {rival}: {chance}."
 
-    return kept(("baseline", parts.key, tree_distance, down_to), fit)
+
+def comparison(ours: Result, other: Result, name: str) -> str:
+    sizes = f"It has {counted(ours.size, 'reasonable point')}, against {other.size:,}."
+    if ours.run.parts.key != other.run.parts.key:
+        scores = f"The run shown scores {ours.accuracy:.1%} and {name.lower()} {other.accuracy:.1%}"
+        return f"{scores}, but on other items, since the seeds differ. {sizes}"
+    return f"{lead_in_words('The run shown', ours.right, name.lower(), other.right)} {sizes}"
 
 
-def train_run(parts: Parts, settings: Settings, lam: float | str = "auto") -> Run:
-    started = time.perf_counter()
+def _baseline_for(parts: Parts, ours: LandmarkClassifier, down_to: float | None) -> Curve:
+    """With the same refit, tree distance and kernel PCA as the model that it is set against."""
+    train, validation, similarity = parts.train, parts.validation, ours.similarity_
+    if train.kind == "vectors":
+        from gesl.models.vectors.fixed import Bilinear
+
+        mapped = bool(getattr(similarity, "kernel_pca_", False))
+        model = LandmarkClassifier(Bilinear(kernel_pca=mapped), random_state=parts.seed)
+        fit = partial(fit_curve, "Plain bilinear", model, train, validation, down_to)
+        return kept(("baseline", parts.key, mapped, down_to), fit)
+    distance = getattr(similarity, "tree_distance", Settings.tree_distance)
+    fit = partial(baseline_curve, train, validation, distance, parts.seed, down_to, refit_share=ours.refit_share)
+    return kept(("baseline", parts.key, distance, ours.refit_share, down_to), fit)
+
+
+def train_run(parts: Parts, settings: Settings | VectorSettings, lam: float | str = "auto") -> Run:
+    started, down_to = time.perf_counter(), None if lam == "auto" else float(lam)
+    name = "SLLC" if isinstance(settings, VectorSettings) else "GESL"
     with keeping():
-        curve = fit_curve(
-            "GESL", settings.classifier(), parts.train, parts.validation, None if lam == "auto" else float(lam)
-        )
-        baseline = _baseline_for(parts, settings.tree_distance, None)
-        if (
-            lam != "auto"
-            and curve.sizes[curve.lams.index(float(lam))] > baseline.sizes.max()
-            and float(lam) < baseline.lams[-1]
-        ):
-            baseline = _baseline_for(parts, settings.tree_distance, float(lam))
-    return Run(parts, settings, curve, baseline, time.perf_counter() - started)
+        fit = partial(fit_curve, name, settings.classifier(), parts.train, parts.validation, down_to)
+        curve = kept(("curve", parts.key, settings, down_to), fit)
+        baseline = _baseline_for(parts, curve.models[0], None)
+        # The baseline must be allowed to grow as large as the model that was asked for.
+        if down_to is not None and down_to < baseline.lams[-1]:
+            if curve.sizes[curve.lams.index(down_to)] > baseline.sizes.max():
+                baseline = _baseline_for(parts, curve.models[0], down_to)
+    return Run(parts, settings, curve, baseline, time.perf_counter() - started, lam)
 
 
-def check_fits(model: LandmarkClassifier, data: Dataset) -> None:
+def check_fits(model: Any, data: Dataset) -> None:
     """Whether a model from a file can be scored on this data."""
     known = [str(name) for name in model.classes_.tolist()]
     if set(data.required_labels()) != set(known):
         raise InputError(f"It was trained on other classes: {listed(map(quoted, known))}.")
-    if getattr(model.similarity_, "form_", None) not in (
-        None,
-        form_of(data.items[0]) if data.kind != "vectors" else "",
-    ):
+    reading = reading_of(model)
+    if (reading.kind, reading.tokens) != (data.kind, data.reading.tokens):
         raise InputError("It was trained on another kind of item.")
+    if data.kind == "vectors" and reading.features and tuple(reading.features) != tuple(data.features):
+        raise InputError("It was trained on other features.")
+    model.predict(data.items[:1])
 
 
-def opened_run(parts: Parts, model: LandmarkClassifier) -> Run:
+def given_run(parts: Parts, name: str, model: LandmarkClassifier) -> Run:
+    """A fitted model from elsewhere, beside the baseline."""
     check_fits(model, parts.data)
-    curve = Curve("The opened model", [model], right_answers(model, parts.validation)[None], 0)
+    curve = Curve(name, [model], right_answers(model, parts.validation)[None], 0)
     with keeping():
-        return Run(parts, None, curve, _baseline_for(parts, getattr(model.similarity_, "tree_distance", ""), None))
+        return Run(parts, None, curve, _baseline_for(parts, model, None))

@@ -1,0 +1,131 @@
+"""Items in ϕ-space, where each axis is the similarity to one reasonable point, and flat views of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gesl.data.dataset import Dataset
+from gesl.data.labels import spelled_like
+from gesl.learn.path import class_scores, predicted_classes
+from gesl.models.inputs import stratified_sample
+
+MAX_ITEMS = 1_000
+_ENOUGH_TO_VARY = 1e-12
+
+
+def class_indices(labels: Any, model: Any) -> np.ndarray:
+    known = model.classes_.tolist()
+    return np.array([known.index(label) for label in spelled_like(list(map(str, labels)), known)], np.int64)
+
+
+def shown_sample(data: Dataset, size: int = MAX_ITEMS) -> Dataset:
+    return data.take(stratified_sample(np.unique(data.required_labels(), return_inverse=True)[1], size, 0))
+
+
+def classifier_row(model: Any, class_index: int) -> tuple[int, int]:
+    """Which weights speak for a class, and with which sign."""
+    return (0, 2 * class_index - 1) if len(model.coef_) == 1 else (class_index, 1)
+
+
+def _principal(points: np.ndarray, count: int) -> np.ndarray:
+    """Each axis points to where its largest loading is, so that a picture does not flip between runs."""
+    centred = points - points.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=False)[2][:count]
+    axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
+    projected = centred @ axes.T
+    projected[:, projected.var(axis=0) < _ENOUGH_TO_VARY] = 0
+    return np.pad(projected, ((0, 0), (0, count - len(axes))))
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Rows are the held-out items, and then the model's own reasonable points."""
+
+    model: Any
+    items: list[Any]
+    classes: np.ndarray
+    held_out: int
+    similarities: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def of(cls, model: Any, data: Dataset) -> "Space":
+        items = [*data.items, *model.reasonable_items_]
+        classes = class_indices([*data.required_labels(), *model.reasonable_labels_.tolist()], model)
+        similarities = model.similarity_.similarity(items, model.reasonable_items_)
+        return cls(model, items, classes, len(data), similarities, class_scores(similarities, model.coef_))
+
+    @property
+    def predicted(self) -> np.ndarray:
+        return predicted_classes(self.scores)
+
+    @property
+    def is_point(self) -> np.ndarray:
+        return np.arange(len(self.items)) >= self.held_out
+
+    @property
+    def is_mistake(self) -> np.ndarray:
+        return (self.predicted != self.classes) & ~self.is_point
+
+    def phi(self, row: int) -> np.ndarray:
+        """With several classes of vectors, each classifier has a space of its own."""
+        return self.similarities[row] if self.similarities.ndim == 3 else self.similarities
+
+    def by_pca(self, row: int) -> np.ndarray:
+        return _principal(self.phi(row), 2)
+
+    def along_classifier(self, row: int) -> np.ndarray:
+        """The score, and the direction across it in which the items vary most."""
+        phi, weights = self.phi(row), self.model.coef_[row]
+        direction = weights / (np.linalg.norm(weights) or 1)
+        return np.column_stack([self.scores[:, row], _principal(phi - np.outer(phi @ direction, direction), 1)])
+
+    def by_points(self, points: list[Any], row: int) -> np.ndarray:
+        """The similarity to any items, so that another model can be seen on the same axes."""
+        similarities = self.model.similarity_.similarity(self.items, points)
+        return similarities[row] if similarities.ndim == 3 else similarities
+
+
+@dataclass(frozen=True)
+class Point:
+    """A reasonable point at its heaviest: `weight` is its vote for the class `favours`, or against it if negative."""
+
+    index: int
+    item: Any
+    label: Any
+    favours: Any
+    weight: float
+    row: int
+
+
+def weighted_points(model: Any) -> list[Point]:
+    """Heaviest first. With two classes every weight is given as a vote for one of them."""
+    points = []
+    for index, (item, label) in enumerate(zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)):
+        row = int(np.abs(model.coef_[:, index]).argmax())
+        weight, favours = float(model.coef_[row, index]), model.classes_[row]
+        if len(model.coef_) == 1:
+            weight, favours = abs(weight), model.classes_[int(weight > 0)]
+        points.append(Point(index, item, label, favours, weight, row))
+    return sorted(points, key=lambda point: -abs(point.weight))
+
+
+def telling_pair(points: list[Point]) -> list[int]:
+    """Places in `points` of the heaviest, and of the heaviest that votes another way."""
+    other = next((place for place, point in enumerate(points) if point.favours != points[0].favours), 1)
+    return [0, other][: len(points)]
+
+
+def most_swayed(space: Space, point: Point, count: int) -> np.ndarray:
+    """The held-out items that get the most of this point's vote, which are those most similar to it."""
+    return np.argsort(-space.phi(point.row)[: space.held_out, point.index], kind="stable")[:count]
+
+
+def confusion(model: Any, data: Dataset) -> np.ndarray:
+    """True classes × predicted classes."""
+    counts = np.zeros((len(model.classes_),) * 2, np.int64)
+    np.add.at(
+        counts, (class_indices(data.required_labels(), model), class_indices(model.predict(data.items), model)), 1
+    )
+    return counts

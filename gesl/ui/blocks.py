@@ -1,0 +1,125 @@
+"""Text, tables and figures for pages. Streamlit's own elements read Markdown, so users' text goes through these."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from gesl.data.write import table_bytes
+from gesl.errors import InputError
+from gesl.plots.drawings import Drawing, shown_item
+from gesl.plots.style import CONFIG, LEARNED, class_colour
+
+_MAX_CELL_LENGTH = 400
+
+
+class Markup(str):
+    """HTML that was built here, with any users' text in it escaped."""
+
+
+def marked(value: Any) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, Drawing):
+        return Markup(value.html())
+    text = str(value)
+    return Markup(escape(text if len(text) <= _MAX_CELL_LENGTH else text[:_MAX_CELL_LENGTH] + "…"))
+
+
+def element(style: str, *contents: Any, tag: str = "div") -> Markup:
+    return Markup(f'<{tag} class="{style}">{"".join(map(marked, contents))}</{tag}>')
+
+
+def say(text: str, style: str = "plain") -> None:
+    """The `style` is "plain", "title", "small", "lead" for a page's answer, "notice" or "error"."""
+    role = ' role="alert"' if style == "error" else ""
+    st.html(f'<p class="say {style}"{role}>{text if isinstance(text, Markup) else escape(text)}</p>')
+
+
+def notices(texts: Iterable[str]) -> None:
+    if lines := [f"<li>{escape(text)}</li>" for text in texts]:
+        st.html(f'<ul class="say notice">{"".join(lines)}</ul>')
+
+
+@contextmanager
+def told_errors() -> Iterator[None]:
+    """A user's mistake ends this block with its message, and the rest of the page goes on."""
+    try:
+        yield
+    except InputError as error:
+        say(str(error), "error")
+
+
+class Palette:
+    """How the items and classes of one data set or model look."""
+
+    def __init__(self, classes: Iterable[Any], kind: str) -> None:
+        self.classes, self.kind = [str(name) for name in classes], kind
+
+    def colour(self, label: Any) -> str:
+        return class_colour(self.classes.index(str(label))) if str(label) in self.classes else LEARNED
+
+    def chip(self, label: Any) -> Markup:
+        return Markup(f'<span class="chip"><i style="background:{self.colour(label)}"></i>{marked(label)}</span>')
+
+    def item(self, item: Any, label: Any = None) -> Markup:
+        shown = shown_item(item, self.kind, self.colour(label))
+        return element(f"item {self.kind}" if shown else "item empty", shown or "(empty)", tag="span")
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], height: int = 420) -> None:
+    def cell(value: Any) -> str:
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return f'<td class="number">{value:{"," if isinstance(value, int) else ".3f"}}</td>'
+        return f"<td>{marked(value)}</td>"
+
+    body = [[cell(value) for value in row] for row in rows]
+    numeric = [first.startswith('<td class="number"') for first in body[0]] if body else [False] * len(columns)
+    head = "".join(element("number" * right, name, tag="th") for name, right in zip(columns, numeric, strict=True))
+    lines = "".join(f"<tr>{''.join(row)}</tr>" for row in body)
+    st.html(
+        f'<div class="listing" style="max-height:{height}px" tabindex="0">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{lines}</tbody></table></div>"
+    )
+
+
+def figures(*cards: tuple[str, str, str], colours: Sequence[str] = ()) -> None:
+    """A row of headline figures, each as its name, its value and a line beneath."""
+    edges = [*colours, *["transparent"] * len(cards)]
+    parts = (
+        f'<div class="figure" style="border-top-color:{edge}">'
+        f"{element('name', name)}{element('value', value)}{element('detail', detail)}</div>"
+        for (name, value, detail), edge in zip(cards, edges, strict=False)
+    )
+    st.html(f'<div class="figures">{"".join(parts)}</div>')
+
+
+def chart(figure: Any, key: str, on_select: Callable[[], None] | str | None = None, **options: Any) -> list[Any]:
+    """Draws a figure. With `on_select`, gives the first `customdata` entry of each selected point."""
+    selecting: Any = on_select or "ignore"
+    event: Any = st.plotly_chart(figure, key=key, config=CONFIG, on_select=selecting, **options)
+    return selected_values(event) if on_select else []
+
+
+def selected_values(event: Any) -> list[Any]:
+    found = (point.get("customdata") for point in event["selection"]["points"])
+    # The browser sends a row of a typed array as an object with numbered keys.
+    return [data["0"] if isinstance(data, dict) else data[0] for data in found if data]
+
+
+def download(label: str, make: Callable[[], Any], name: str, **options: Any) -> None:
+    """The file is made only when it is asked for."""
+    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", key=f"get {name}", **options)
+
+
+def table_downloads(stem: str, make: Callable[[], tuple[Sequence[str], Iterable[Sequence[Any]]]]) -> None:
+    """`make` gives the columns and the rows."""
+
+    def button(label: str, suffix: str) -> None:
+        download(label, lambda: table_bytes(*make(), suffix), stem + suffix)
+
+    with st.container(horizontal=True):
+        for label, suffix in (("CSV", ".csv"), ("Excel", ".xlsx"), ("JSON Lines", ".jsonl")):
+            button(label, suffix)

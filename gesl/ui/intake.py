@@ -1,0 +1,221 @@
+"""Bringing data in: uploads and pasted text, the reader's decisions, and grouping classes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from gesl.data.dataset import KINDS, Dataset, Layout
+from gesl.data.grids import SEPARATORS
+from gesl.data.tree_formats import PARSERS
+from gesl.edit.freeman import DEFAULT_SIZE, MAX_SIZE
+from gesl.errors import quoted
+from gesl.ui.blocks import say
+from gesl.ui.controls import mirrored
+from gesl.ui.progress import follow
+from gesl.ui.visit import PASTED, Origin, Visit
+
+_FORMS = (
+    "Tables (CSV, TSV, Excel, JSON, LIBSVM), one list for each class, FASTA, Newick, XML, HTML, pictures, a ZIP with a "
+    "folder for each class, IDX or npz. Files stay in this server's memory, and no other visitor sees them."
+)
+_EXAMPLE = "word,language\nthrough,english\ntoujours,french\n…"
+_ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16-le", "shift_jis", "gb18030")
+_SEPARATOR_NAMES = {sign: name for name, sign in SEPARATORS.items()}
+_WAIT_SECONDS = 0.5
+
+
+def uploaded(files: Any) -> tuple[tuple[str, bytes], ...]:
+    return tuple((file.name, file.getvalue()) for file in files)
+
+
+def _read(visit: Visit, origin: Origin) -> None:
+    visit.draft = origin
+    visit.start("read", origin, origin.read).ended.wait(_WAIT_SECONDS)
+
+
+def _upload(visit: Visit, key: str) -> None:
+    if files := uploaded(st.session_state[key]):
+        # An emptied uploader takes the next files as new data, not as more of these.
+        st.session_state["uploads"] += 1
+        _read(visit, Origin(files))
+
+
+def _paste(visit: Visit) -> None:
+    _read(visit, Origin(((PASTED, st.session_state["pasted"].encode(errors="replace")),)))
+
+
+def intake(visit: Visit) -> None:
+    count = st.session_state.setdefault("uploads", 0)
+    files, folder, paste = st.tabs(["Upload files", "Upload a folder", "Paste text"])
+    many: Any
+    for tab, label, many in (
+        (files, "Files", True),
+        (folder, "A folder with a sub-folder for each class", "directory"),
+    ):
+        key = f"upload {many} {count}"
+        tab.file_uploader(
+            label,
+            accept_multiple_files=many,
+            key=key,
+            on_change=_upload,
+            args=(visit, key),
+            label_visibility="collapsed",
+        )
+    files.caption(_FORMS)
+    folder.caption("A folder with one file or one sub-folder for each class.")
+    with paste.form("paste", border=False):
+        st.text_area("One item and its class on each line", placeholder=_EXAMPLE, key="pasted", persist_state="session")
+        st.form_submit_button("Use this text", on_click=_paste, args=(visit,))
+    with st.container():
+        if (job := visit.jobs.get("read")) is not None:
+            if job.active or job.succeeded:
+                follow(job, "read")
+            else:
+                say(f"{job.error or 'Reading was cancelled.'} The earlier data is still in use.", "error")
+
+
+class _Options:
+    """Widgets for the arguments of `read`. Left empty, each shows what the reader decided."""
+
+    def __init__(self, visit: Visit, origin: Origin) -> None:
+        self.visit, self.origin = visit, origin
+
+    def widget(self, widget: Any, name: str, label: str, usual: Any = None, **options: Any) -> None:
+        def store(value: Any) -> None:
+            others = {key: old for key, old in self.origin.options.items() if key not in (name, "groups")}
+            kept = (
+                {"groups": self.origin.options["groups"]}
+                if "groups" in self.origin.options and name in _KEEP_CLASSES
+                else {}
+            )
+            _read(self.visit, Origin(self.origin.files, others | kept | ({} if value == usual else {name: value})))
+
+        mirrored(widget, f"read {name}", self.origin.options.get(name, usual), store, label=label, **options)
+
+    def choice(self, name: str, label: str, choices: Sequence[Any], decided: Any, **options: Any) -> None:
+        text = options.setdefault("format_func", str)
+        asked = [self.origin.options[name]] if name in self.origin.options else []
+        placeholder = "Auto" if decided is None else f"Auto: {text(decided)}"
+        choices = list(dict.fromkeys([*choices, *asked]))
+        self.widget(
+            st.selectbox, name, label, options=choices, index=None, placeholder=placeholder, width=210, **options
+        )
+
+
+_KEEP_CLASSES = ("tokens", "fold_case", "threshold", "polarity", "size", "features", "missing", "item_column")
+
+
+def _decisions(data: Dataset) -> str:
+    layout = data.layout
+    parts = [f"Read {layout.format or 'the files'} as {data.kind}"]
+    if layout.separator:
+        parts.append(f"split at each {_SEPARATOR_NAMES.get(layout.separator, quoted(layout.separator))}")
+    if layout.header is not None:
+        parts.append("with a header" if layout.header else "without a header")
+    if layout.item_column:
+        parts.append(f"items from {quoted(layout.item_column)}")
+    if layout.label_column:
+        parts.append(f"classes from {quoted(layout.label_column)}")
+    return ", ".join(parts) + "."
+
+
+def reading_options(visit: Visit) -> None:
+    """For the files that were last given, even if they could not be used, so that they can be put right."""
+    job = visit.jobs.get("read")
+    data = visit.history[0] if visit.draft is None else job.result if job else None
+    options = _Options(visit, visit.draft or visit.origin)
+    layout, kind = (data.layout, data.kind) if data is not None else (Layout(), None)
+    own = not options.origin.demo
+    if data is not None and own:
+        say(_decisions(data), "small")
+    if not own and kind == "vectors":
+        return
+    with st.expander("Change how it is read", expanded=bool(job and job.error)):
+        with st.container(horizontal=True):
+            if own:
+                options.choice("kind", "Kind", KINDS, kind)
+            if own and (data is None or layout.columns):
+                _table_options(options, layout, kind)
+            if own and (data is None or layout.encoding):
+                options.choice("encoding", "Encoding", _ENCODINGS, layout.encoding, accept_new_options=True)
+            if own and kind in ("trees", None):
+                options.choice("tree_format", "Tree notation", list(PARSERS), layout.tree_format)
+            if own and kind in ("vectors", None):
+                options.choice(
+                    "decimal", "Decimal mark", (".", ","), layout.decimal, format_func={".": "point", ",": "comma"}.get
+                )
+                options.choice("missing", "Rows with missing cells", ("drop", "fill"), "drop")
+            if kind == "bitmaps":
+                options.choice("polarity", "Ink", ("dark", "light"), None)
+                options.widget(
+                    st.number_input,
+                    "threshold",
+                    "Threshold, 0 to 255",
+                    value=None,
+                    min_value=0,
+                    max_value=255,
+                    placeholder="Auto: Otsu's",
+                    width=210,
+                )
+                options.widget(
+                    st.number_input,
+                    "size",
+                    "Shrink to, in pixels",
+                    DEFAULT_SIZE,
+                    min_value=4,
+                    max_value=MAX_SIZE,
+                    width=210,
+                )
+        if own and data is not None and kind == "vectors" and layout.columns:
+            columns = [name for name in layout.columns if name != layout.label_column]
+            options.widget(
+                st.multiselect,
+                "features",
+                "Features",
+                [],
+                options=columns,
+                placeholder=f"Auto: {len(data.features):,} columns",
+            )
+        with st.container(horizontal=True):
+            if kind == "strings":
+                options.widget(st.checkbox, "tokens", "Symbols are whole words", False)
+            if kind in ("strings", "trees"):
+                options.widget(st.checkbox, "fold_case", "Treat capitals as small letters", False)
+            if own:
+                options.widget(st.checkbox, "merge_labels", "Merge labels that differ only in case", True)
+
+
+def _table_options(options: _Options, layout: Layout, kind: str | None) -> None:
+    typed = {"accept_new_options": not layout.columns}
+    if kind != "vectors":
+        options.choice("item_column", "Item column", layout.columns, layout.item_column, **typed)
+    options.choice("label_column", "Label column", layout.columns, layout.label_column, **typed)
+    options.choice("header", "Header row", (True, False), layout.header, format_func={True: "yes", False: "no"}.get)
+    if layout.separator is not None or not layout.columns:
+        options.choice("separator", "Separator", list(SEPARATORS), _SEPARATOR_NAMES.get(layout.separator or ""))
+    if layout.sheets:
+        options.choice("sheet", "Sheet", layout.sheets, layout.sheet)
+
+
+def class_editor(visit: Visit) -> None:
+    origin = visit.origin
+    groups = origin.options.get("groups") or {}
+    # A name that only a grouping brought is no class of the file.
+    classes = sorted({*groups} | {*visit.history[0].required_labels()} - {*groups.values()})
+    rows = [(name, groups.get(name, name) is not None, groups.get(name) or name) for name in classes]
+
+    with st.expander("Group or drop classes"), st.form("classes", border=False):
+        st.caption("Give classes one name to join them. Clear a box to drop that class.")
+        table = pd.DataFrame(rows, columns=["Class", "Keep", "Counts as"])
+        edited = st.data_editor(table, disabled=["Class"], hide_index=True, key=f"classes {id(origin)}")
+        if st.form_submit_button("Apply"):
+            wanted = {
+                name: (new.strip() or name if isinstance(new, str) else name) if keep else None
+                for name, keep, new in edited.itertuples(index=False)
+            }
+            others = {name: value for name, value in origin.options.items() if name != "groups"}
+            changed = any(name != group for name, group in wanted.items())
+            _read(visit, Origin(origin.files, others | ({"groups": wanted} if changed else {})))
+            st.rerun()

@@ -1,0 +1,159 @@
+"""The three tabs of the Try it page."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from gesl.data.labels import spelled_like
+from gesl.data.read import read
+from gesl.edit.items import identity_of
+from gesl.errors import counted, located
+from gesl.models.explanation import Explanation
+from gesl.models.fixed import with_cost
+from gesl.plots.drawings import item_text
+from gesl.plots.style import BASELINE, LEARNED, RIVALS, faded
+from gesl.plots.votes import vote_waterfall
+from gesl.studies.operations import CostView
+from gesl.studies.predictions import PREDICTION_COLUMNS, prediction_rows, reading_of
+from gesl.studies.runs import lead_in_words, right_answers
+from gesl.studies.space import shown_sample
+from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, table_downloads
+from gesl.ui.cost_panels import operation_choice
+from gesl.ui.frame import section
+from gesl.ui.intake import uploaded
+from gesl.ui.items import show_script
+from gesl.ui.new_item import new_item
+from gesl.ui.progress import computed
+from gesl.ui.results import Shown
+from gesl.ui.visit import named_bytes
+
+_DRAWN_VOTES = 10
+_LISTED = 100
+_MOST_NEIGHBOURS = 3_000
+
+
+def one_item(shown: Shown) -> None:
+    model, palette = shown.model, shown.palette
+    item = new_item(shown.examples)
+    known = shown.examples if shown.result is None else shown.result.run.parts.train
+    known = shown_sample(known, _MOST_NEIGHBOURS)
+    labels = spelled_like(known.required_labels(), model.classes_.tolist())
+    explanation = computed("explain", (model, identity_of(item)), partial(model.explain, item, known.items, labels))
+    winner = explanation.prediction
+    votes = explanation.votes_for(winner)
+    score = sum(vote.vote for vote in votes)
+    figures(
+        ("Prediction", palette.chip(winner), f"by {counted(len(votes), 'vote')}"),
+        (
+            "Score",
+            f"{score:+.3f}",
+            "beyond the margin of 1" if score >= 1 else "short of the margin of 1, so less sure",
+        ),
+        colours=(palette.colour(winner),),
+    )
+    if not votes:
+        return
+    plain = palette.kind == "strings"
+    names = [
+        f"{place}. {item_text(vote.item)[:18]}" if plain else f"{place}. ({vote.label})"
+        for place, vote in enumerate(votes, 1)
+    ]
+    section(
+        "How the points voted", "A vote is the point's weight times its similarity to the item. The score is their sum."
+    )
+    bars, rows = st.columns((2, 3), gap="medium")
+    with bars:
+        rival = next(name for name in palette.classes if name != str(winner))
+        colours = palette.colour(winner), palette.colour(rival) if len(palette.classes) == 2 else faded(BASELINE, 0.5)
+        chart(vote_waterfall(votes, names[:_DRAWN_VOTES], colours, str(winner)), "votes")
+    with rows:
+        listed = [
+            (
+                place,
+                palette.item(vote.item, vote.label),
+                palette.chip(vote.label),
+                vote.similarity,
+                vote.weight,
+                vote.vote,
+            )
+            for place, vote in enumerate(votes, 1)
+        ]
+        table(("No.", "Point", "Class", "Similarity", "Weight", "Vote"), listed, 440)
+    if hasattr(model.similarity_, "step_cost"):
+        section("The script to a point")
+        vote = votes[names.index(st.selectbox("Point", names, width=320, label_visibility="collapsed"))]
+        show_script(item, vote.item, explanation.script(vote.point), palette.kind, model.similarity_.step_cost)
+    _neighbours(explanation, palette)
+
+
+def _neighbours(explanation: Explanation, palette: Palette) -> None:
+    section("The nearest items of each class", "Each with its distance: by the plain measure, and by the learned one.")
+
+    def several(found: list[Any], label: Any, digits: str) -> Any:
+        pairs = (
+            element("pair close", palette.item(one.item, label), element("hint", f"{one.distance:{digits}}"))
+            for one in found
+        )
+        return element("several", *pairs)
+
+    rows = [
+        (palette.chip(label), several(before, label, ".3g"), several(explanation.after[label], label, ".2f"))
+        for label, before in explanation.before.items()
+    ]
+    table(("Class", "Before learning", "After learning"), rows, 560)
+
+
+def a_file(shown: Shown) -> None:
+    model, palette = shown.model, shown.palette
+    given = st.file_uploader(
+        "New items, with or without labels. They are read as the training data was.", accept_multiple_files=True
+    )
+    if not given:
+        return
+    files = uploaded(given)
+
+    def label() -> tuple[list[Any], list[str]]:
+        data = read([named_bytes(*file) for file in files], reading=reading_of(model), labels=False)
+        with located(data.name):
+            return prediction_rows(model, data), data.notices
+
+    rows, remarks = computed("label", (model, [file.file_id for file in given]), label)
+    notices(remarks)
+    counts = Counter(prediction for _, prediction, _ in rows)
+    say(
+        f"Labelled {counted(len(rows), 'item')}: {', '.join(f'{n:,} {name}' for name, n in counts.most_common())}.",
+        "lead",
+    )
+    table_downloads("predictions", lambda: (PREDICTION_COLUMNS, rows))
+    table(("Item", "Prediction", "Score"), [(palette.item(i, p), palette.chip(p), s) for i, p, s in rows[:_LISTED]])
+    if len(rows) > _LISTED:
+        st.caption(f"The first {_LISTED} are listed. The downloads hold them all.")
+
+
+def changed_cost(shown: Shown) -> None:
+    model, result = shown.model, shown.result
+    if result is None or not hasattr(model.similarity_, "costs_"):
+        say("This takes a model with edit costs, and the data that it was trained on.", "notice")
+        return
+    view, held_out = CostView.of(model.similarity_), result.run.parts.validation
+    st.caption("The points and their weights stay as they are. To train with a cost held fixed, see Your own costs.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        cell = operation_choice(view, shown.palette.kind, "changed")
+        if cell[0] == cell[1]:
+            say("Keeping a symbol is free. Choose two different ones.", "notice")
+            return
+        learned = float(view.costs[cell])
+        highest = float(f"{2 * max(view.costs.max(), 0.005):.2g}")
+        cost = st.slider("Its cost", 0.0, highest, learned, highest / 200, "%.3f", key=f"cost {cell} {learned}")
+    changed = with_cost(model, view.symbol(cell[0]), view.symbol(cell[1]), cost)
+    right = computed("changed", (model, cell, cost), partial(right_answers, changed, held_out))
+    figures(
+        ("As learned", f"{result.accuracy:.1%}", f"at a cost of {learned:.3f}"),
+        ("As changed", f"{right.mean():.1%}", f"at a cost of {cost:.3f}"),
+        ("Put right", f"{(right & ~result.right).sum():,}", "validation items"),
+        ("Made wrong", f"{(~right & result.right).sum():,}", "validation items"),
+        colours=(LEARNED, RIVALS[0]),
+    )
+    say(lead_in_words("The changed model", right, "the learned one", result.right), "lead")

@@ -1,0 +1,60 @@
+"""Jobs as a page shows them: a bar that can be cancelled, and a button that starts one."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import streamlit as st
+
+from gesl.ui.blocks import say
+from gesl.ui.jobs import FITS, STUDIES, Job
+from gesl.ui.visit import this_visit
+
+_POLL_SECONDS = 0.2
+_WAIT_SECONDS = 1.5
+
+
+def follow(job: Job, name: str, lead: str = "") -> None:
+    """The page is drawn anew when the job ends, or has more to show than it had at this call."""
+    _bar(job, job.updates, name, lead)
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _bar(job: Job, updates_seen: int, name: str, lead: str) -> None:
+    if not job.active or job.updates != updates_seen:
+        st.rerun()
+    ahead = FITS.ahead_of(job) + STUDIES.ahead_of(job)
+    stage = job.stage or "Waiting for a turn" + (f", with {ahead} ahead" if ahead else "")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"progress-{name}"):
+        st.progress(job.share_done, f"{lead} {stage}…")
+        st.button("Cancel", key=f"cancel-{name}", on_click=job.cancel)
+
+
+def on_request(slot: str, key: Hashable, label: str, work: Callable[[], Any], *, at_once: bool = False) -> Job | None:
+    """A button that starts a study, then its progress. Gives its job, which holds the result so far."""
+    visit = this_visit()
+    job = visit.job(slot, key)
+    if job is None and at_once:
+        job = visit.start(slot, key, work, STUDIES)
+    with st.container():
+        if job is not None and job.active:
+            follow(job, slot)
+        elif job is None or not job.succeeded:
+            if job is not None:
+                say(job.error or "Cancelled. Whatever is shown below is incomplete.", "error" if job.error else "small")
+            st.button(label, type="primary", key=f"start-{slot}", on_click=visit.start, args=(slot, key, work, STUDIES))
+    return job
+
+
+def computed(slot: str, key: Hashable, work: Callable[[], Any]) -> Any:
+    """The result of work that is usually quick. If it is not, the page ends here with its progress."""
+    visit = this_visit()
+    job = visit.job(slot, key) or visit.start(slot, key, work)
+    if job.ended.wait(_WAIT_SECONDS if job.active else 0) and job.succeeded:
+        return job.result
+    if job.active or job.succeeded:
+        follow(job, slot)
+    elif job.error:
+        say(job.error, "error")
+    else:
+        st.button("Start again", key=f"restart-{slot}", on_click=visit.drop, args=(slot,))
+    st.stop()

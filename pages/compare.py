@@ -1,0 +1,47 @@
+from functools import partial
+
+import streamlit as st
+
+from gesl.plots.comparison import accuracy_curves, size_curves
+from gesl.studies.comparison import compare
+from gesl.studies.design import studies_for
+from gesl.ui.blocks import chart, say, table_downloads
+from gesl.ui.controls import settings_controls
+from gesl.ui.frame import heading, where_next
+from gesl.ui.progress import on_request
+from gesl.ui.visit import this_visit
+
+visit = this_visit()
+heading("Compare", "One split can mislead. These are the paper's studies, repeated on your data with your settings.")
+settings_controls(visit, with_lambda=False)
+parts, kind = visit.parts, visit.data.kind
+
+studies = {study.title: study for study in studies_for(kind)}
+study = studies[
+    st.segmented_control(
+        "Study", list(studies), default=next(iter(studies)), required=True, key="study", bind="query-params"
+    )
+]
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    repeats = st.number_input("Repeats", 2, 20, 5, width=140, key="repeats", bind="query-params")
+    rival = kind in ("strings", "bitmaps") and st.toggle(
+        "Include the EM transducer", True, key="rival", bind="query-params",
+        help="The paper's other baseline: edit probabilities learned from pairs of one class.",
+    )  # fmt: skip
+say(study.question, "title")
+
+work = partial(compare, study.name, parts.without_test, visit.settings, rival=rival, repeats=repeats)
+job = on_request(f"compare-{study.name}", (parts.key, visit.settings, rival, repeats), "Run the study", work)
+if job is None:
+    st.caption("It takes from a few seconds to a minute, and draws as results arrive. The test items stay untouched.")
+elif (comparison := job.result) is not None:
+    say(comparison.verdict(), "lead" if comparison.finished else "small")
+    plots = [accuracy_curves, size_curves][: 1 + study.has_sizes]
+    for column, plot in zip(st.columns(len(plots), gap="large"), plots, strict=True):
+        with column:
+            chart(plot(comparison), plot.__name__)
+    st.caption(comparison.protocol())
+    if job.succeeded:
+        rows = comparison.table()
+        table_downloads(study.name, lambda: (list(rows[0]), [list(row.values()) for row in rows]))
+where_next(("triage", "Compare with other kinds of method"), ("train", "Back to the model"))

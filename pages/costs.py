@@ -1,0 +1,46 @@
+import streamlit as st
+
+from gesl.plots.costs import pair_histogram
+from gesl.studies.guarantees import HeldOutPairs
+from gesl.ui.blocks import chart, say
+from gesl.ui.cost_panels import cost_explorer, script_playground
+from gesl.ui.frame import heading, section, where_next
+from gesl.ui.results import current_model
+from gesl.ui.visit import this_visit
+
+visit = this_visit()
+if visit.data.kind == "vectors":
+    heading("Costs", "Vectors have no edits to price. What is learned instead is the matrix M of the similarity xᵀMx′.")
+else:
+    heading("Costs", "What each edit costs. Cheap edits happen within a class, and dear ones tell the classes apart.")
+shown = current_model()
+learned, result, examples = shown.model.similarity_, shown.result, shown.examples
+
+if shown.palette.kind == "vectors":
+    from gesl.ui.vector_panels import learned_matrix
+
+    learned_matrix(shown)
+elif not hasattr(learned, "costs_"):
+    say("This model's similarity has no matrix of edit costs.", "notice")
+else:
+    trained_on = result.run.parts.train if result is not None and result.run.settings else None
+    cost_explorer(learned, shown.palette, examples if trained_on is None else trained_on, "run")
+
+    section("Follow a script", r"$e_G$ adds up the costs of one shortest script, and $K_G = 2\exp(-e_G) - 1$.")
+    script_playground(learned, examples, "run")
+
+    if result is not None and hasattr(learned, "b1_") and len(examples) > 1:
+        section(
+            "Do the costs part the classes?",
+            "Random pairs of validation items. Training asks that pairs of one class cost at most $B_2$, and that "
+            "pairs of two classes cost at least $B_1$.",
+        )
+        pairs = visit.view(("pairs", learned, examples), lambda: HeldOutPairs.of(learned, examples))
+        chart(pair_histogram(pairs.costs, pairs.alike, learned.b2_, learned.b1_), "pair costs")
+        alike, unlike = pairs.shares_met(learned.b2_, learned.b1_)
+        st.caption(
+            f"{alike:.0%} of the alike pairs cost at most $B_2$ = {learned.b2_:.2f}, and {unlike:.0%} of the unlike "
+            f"ones at least $B_1$ = {learned.b1_:.2f}. Overlap does no harm if the averages differ, since the "
+            "classifier weighs many similarities."
+        )
+where_next(("phi_space", "See the items as the classifier does"), ("own_costs", "Set costs yourself"))

@@ -1,0 +1,105 @@
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from gesl.errors import counted
+from gesl.plots.drawings import item_text
+from gesl.plots.space import space_map
+from gesl.studies.space import Space, classifier_row, shown_sample, telling_pair, weighted_points
+from gesl.ui.blocks import chart, element, say, table
+from gesl.ui.controls import class_choice
+from gesl.ui.frame import heading, section, where_next
+from gesl.ui.results import current_result, require_points
+from gesl.ui.visit import this_visit
+
+ALONG, PCA, POINTS = "Along the classifier", "PCA", "Chosen points"
+ABOUT = {
+    ALONG: "From left to right is the classifier's score. The solid line is its boundary, and the dashed lines are "
+    "its margins at −1 and 1.",
+    PCA: "The two directions of ϕ-space in which the items vary most.",
+    POINTS: "Each axis is the similarity to one chosen point, the same points on both sides.",
+}
+LISTED = 100
+
+heading(
+    "ϕ-space", "The classifier knows an item only by its similarity to each reasonable point. This is what it sees."
+)
+result, palette = current_result()
+model, visit = result.model, this_visit()
+require_points(model)
+items = visit.view(("sample", result.run.parts.validation), lambda: shown_sample(result.run.parts.validation))
+points = weighted_points(model)
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    view = st.segmented_control("View", list(ABOUT), default=ALONG, required=True, key="view", bind="query-params")
+    own = class_choice(palette, "space class") if view == ALONG or palette.kind == "vectors" else 1
+    if view == POINTS:
+        names = [f"{place}. {item_text(point.item)[:24]} ({point.label})" for place, point in enumerate(points, 1)]
+        first = [names[place] for place in telling_pair(points)]
+        picked = [names.index(name) for name in st.multiselect("Two or three points", names, first, max_selections=3)]
+row = classifier_row(model, own)[0]
+if view == POINTS and len(picked) < 2:
+    say("This view takes two or three points." + " This model has only one." * (len(points) < 2), "notice")
+    st.stop()
+if view == POINTS and palette.kind in ("trees", "bitmaps"):
+    st.html(
+        element(
+            "several", *(element("pair", f"{p + 1}.", palette.item(points[p].item, points[p].label)) for p in picked)
+        )
+    )
+
+selected = {}
+sides = ((result.run.curve.name, model), (result.run.baseline.name, result.baseline_model))
+for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
+    with column:
+        if not len(one.reasonable_points_):
+            say(f"{name} has no reasonable points.", "notice")
+            continue
+        space = visit.view(("space", one, items), partial(Space.of, one, items))
+        size = counted(len(one.reasonable_points_), "point")
+        st.markdown(f"**{name}** · {size} · {counted(int(space.is_mistake.sum()), 'mistake')}")
+        if view == POINTS:
+            coordinates = space.by_points([points[place].item for place in picked], row)
+            axes = [f"Similarity to point {place + 1}" for place in picked]
+        elif view == PCA:
+            coordinates, axes = space.by_pca(row), ["First principal component", "Second principal component"]
+        else:
+            coordinates, axes = space.along_classifier(row), ["Score", "Largest spread across the score"]
+        plot = space_map(space, coordinates, axes, boundary=view == ALONG)
+        # A selection means nothing once the picture has changed.
+        if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):
+            selected[name] = space, sorted({int(index) for index in rows})
+        if one is model:
+            ours = space
+st.caption(
+    f"{ABOUT[view]} {counted(len(items), 'validation item')} are shown. In a flat view, click one or draw a lasso."
+)
+
+if palette.kind == "vectors":
+    from gesl.ui.vector_panels import spaces
+
+    spaces(result)
+for name, (space, rows) in (selected or {"": (ours, np.flatnonzero(ours.is_mistake).tolist())}).items():
+    title = f"{counted(len(rows), 'item')} selected under {name}" if name else "The mistakes"
+    section(title, f"The first {LISTED} are listed." * (len(rows) > LISTED))
+    labels, predicted = model.classes_[space.classes], model.classes_[space.predicted]
+    listed = [
+        (
+            palette.item(space.items[index], labels[index]),
+            palette.chip(labels[index]),
+            palette.chip(predicted[index]),
+            "Reasonable point"
+            if index >= space.held_out
+            else "Right"
+            if labels[index] == predicted[index]
+            else "Mistake",
+            float(space.scores[index, row]),
+        )
+        for index in rows[:LISTED]
+    ]
+    if listed:
+        table(("Item", "Class", "Predicted", "", "Score"), listed, 360)
+    else:
+        st.caption("There are none.")
+where_next(("reasonable_points", "Meet the reasonable points"), ("lesson_goodness", "Why this space works"))
