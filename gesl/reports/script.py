@@ -28,11 +28,8 @@ _RUN_SHARES = (0.6, 0.2, 0.2)
 
 def data_table(data: Dataset) -> bytes:
     """The .jsonl table to save beside a script that was written with `as_table`."""
-    if data.kind == "vectors":
-        columns = [f"x{index}" for index in range(1, len(data.features) + 1)]
-        rows = [[y, *np.where(np.isnan(x), None, x)] for y, x in zip(data.required_labels(), data.items, strict=True)]
-        return table_bytes(["label", *columns], rows, ".jsonl")
-    return table_bytes(("label", "item"), zip(data.required_labels(), data.items, strict=True), ".jsonl")
+    rows = ((label, data.kind, item) for label, item in zip(data.required_labels(), data.items, strict=True))
+    return table_bytes(("label", "kind", "item"), rows, ".jsonl")
 
 
 def _call(name: str, arguments: Sequence[str], room: int = _WIDTH - 12) -> str:
@@ -87,12 +84,14 @@ class _Script:
         default = default if isinstance(default, str) else default[0] if len(default) == 1 else list(default)
         self.lines.append(f"{name} = sys.argv[{place}] if len(sys.argv) > {place} else {default!r}")
 
-    def read(self, name: str, path: str, data: Dataset, reading: str = "") -> None:
-        if not reading:
-            # A saved table holds the items and labels as they ended up, so nothing more may be done to them.
-            rules = _plain_reading(data) if self.as_table else data.reading
-            changed = {key: value for key, value in asdict(rules).items() if value != getattr(Reading(), key)}
-            reading = _call("gesl.Reading", self.keywords(changed))
+    def read(self, name: str, path: str, data: Dataset, *, spelled_like: str = "") -> None:
+        # A saved table holds the items and labels as they ended up, so nothing more may be done to them.
+        rules = _plain_reading(data) if self.as_table else data.reading
+        changed = {key: self.source(value) for key, value in asdict(rules).items() if value != getattr(Reading(), key)}
+        if spelled_like and rules.merge_labels:
+            self.lines.append(f"spellings = {{label: label for label in sorted(set({spelled_like}.labels))}}")
+            changed["groups"] = "spellings" + (f" | {changed['groups']}" if rules.groups else "")
+        reading = _call("gesl.Reading", [f"{key}={value}" for key, value in changed.items()])
         options = self.keywords({} if self.as_table else data.options)
         self.lines.append(f"{name} = " + _call("gesl.read", [path, f"reading={reading}", *options]))
 
@@ -142,12 +141,7 @@ def triage_script(
     else:
         script.path("test_path", 2, test, test_path)
         script.read("train", "path", data)
-        reading = "train.reading"
-        if data.reading.merge_labels and not as_table:
-            script.imports.add("from dataclasses import replace")
-            script.lines.append("spellings = {label: label for label in sorted(set(train.labels))}  # for test labels")
-            reading = "replace(train.reading, groups=spellings | train.reading.groups)"
-        script.read("test", "test_path", test, reading)
+        script.read("test", "test_path", test, spelled_like="train")
         totals = [len(data), len(test)]
     script.sample("train", result.train_items, totals[0], seed)
     script.sample("test", result.test_items, totals[1], seed)

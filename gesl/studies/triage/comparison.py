@@ -11,11 +11,10 @@ from sklearn.pipeline import Pipeline
 
 from gesl.data.split import check_classes
 from gesl.errors import InputError, counted
-from gesl.models.landmarks import LandmarkClassifier
 from gesl.parallel import run_fits
 from gesl.studies.runs import fit_curve
 from gesl.studies.triage.methods import Lender, Method, size_of
-from gesl.studies.triage.pool import Pool
+from gesl.studies.triage.pool import Pool, sampled
 from gesl.studies.triage.results import Accuracy, Comparison, Score
 from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval, paired_p_value
 from gesl.work import report, spans
@@ -23,6 +22,7 @@ from gesl.work import report, spans
 # Five methods each get a chance to beat the majority class by luck.
 _LEARNING_SIGNIFICANCE = SIGNIFICANCE / 5
 _MUCH_SMALLER = 3
+_SMALL_FIRST = ("majority", "learned", "plain", "linear", "svm", "neighbours")
 
 Setting = tuple[str, float | None]
 
@@ -31,6 +31,7 @@ Setting = tuple[str, float | None]
 class Validated:
     """`right` says which training items were classified rightly, out of fold."""
 
+    method: Method
     score: Score
     right: np.ndarray
 
@@ -56,7 +57,6 @@ def beats_guessing(pool: Pool, one: Validated, majority: Validated) -> bool:
 
 def fitted(lender: Lender, estimator: Any, rows: np.ndarray) -> Any:
     train = lender.pool.data.take(rows)
-    check_classes(train.required_labels())
     return lender.twin(estimator).fit(train.items, train.labels)
 
 
@@ -64,20 +64,20 @@ def right_on(pool: Pool, model: Any, rows: np.ndarray) -> np.ndarray:
     return model.predict(pool.data.take(rows).items) == pool.labels[rows]
 
 
-def _try_settings(pool: Pool, task: tuple[Method, int]) -> dict[Setting, np.ndarray] | InputError:
+def _try_settings(pool: Pool, task: tuple[Method, float, int]) -> dict[Setting, np.ndarray] | InputError:
     """Which of a fold's items each setting gets right, or why the method cannot be used."""
-    method, fold = task
+    method, share, fold = task
     rows, held = np.flatnonzero(pool.folds != fold), np.flatnonzero(pool.folds == fold)
+    rows = rows[sampled(pool.labels[rows], round(share * len(rows)), pool.seed)]
     train, held_out, lender = pool.data.take(rows), pool.data.take(held), Lender(pool)
     right: dict[Setting, np.ndarray] = {}
     features = None
     try:
-        if method.role != "majority":
-            check_classes(train.required_labels())
+        check_classes(train.required_labels())
         for name, estimator in method.candidates.items():
             report(method.name)
             model = lender.twin(estimator)
-            if isinstance(model, LandmarkClassifier):
+            if method.tries_each_lam:
                 curve = fit_curve(name, model, train, held_out)
                 right |= {(name, lam): row for lam, row in zip(curve.lams, curve.right, strict=True)}
             elif isinstance(model, Pipeline):  # a method's candidates differ in their last step alone
@@ -102,20 +102,24 @@ def _choose(pool: Pool, method: Method, by_fold: list[dict[Setting, np.ndarray]]
     if lam is not None:
         estimator.set_params(lam=lam)
         words = f"{words}, λ = {lam:g}".removeprefix(", ")
-    return Validated(Score(method.name, method.role, estimator, words, accuracy_of(pool, pool.train, right)), right)
+    score = Score(method.name, method.role, estimator, words, accuracy_of(pool, pool.train, right))
+    return Validated(method, score, right)
 
 
-def cross_validated(pool: Pool, methods: list[Method], n_jobs: int | None) -> tuple[list[Validated], list[str]]:
-    """The methods that could be used, and a notice for each that could not."""
-    tasks = [(method, fold) for method in methods for fold in range(pool.fold_count)]
+def cross_validated(pool: Pool, trials: list[tuple[Method, float]], n_jobs: int | None) -> list[Validated | str]:
+    """Each method on a share of every fold's training items, or a notice that it could not be used."""
+    tasks = [(method, share, fold) for method, share in trials for fold in range(pool.fold_count)]
     tried: list[Any] = list(run_fits(partial(_try_settings, pool), tasks, "Cross-validating", n_jobs))
-    validated, notices = [], []
-    for method, folds in zip(methods, spans(len(tasks), pool.fold_count), strict=True):
-        if errors := [one for one in tried[folds] if isinstance(one, InputError)]:
-            notices.append(f"{method.name} was left out. {errors[0]}")
-        else:
-            validated.append(_choose(pool, method, tried[folds]))
-    return validated, notices
+    outcomes: list[Validated | str] = []
+    for (method, _), folds in zip(trials, spans(len(tasks), pool.fold_count), strict=True):
+        errors = [one for one in tried[folds] if isinstance(one, InputError)]
+        outcomes.append(f"{method.name} was left out. {errors[0]}" if errors else _choose(pool, method, tried[folds]))
+    return outcomes
+
+
+def ranking(results: list[Validated]) -> list[Validated]:
+    """Best first. Of equally accurate methods, the one with the smaller kind of model leads."""
+    return sorted(results, key=lambda one: (-one.score.cv.value, _SMALL_FIRST.index(one.score.role)))
 
 
 def _tested(pool: Pool, score: Score) -> Score:
@@ -131,7 +135,7 @@ def concluded(pool: Pool, results: list[Validated], n_jobs: int | None) -> Compa
     """`results` start with the majority class. Standings are fixed before any test item is looked at."""
     majority = results[0]
     learned = any(beats_guessing(pool, one, majority) for one in results)
-    ranked = sorted(results, key=lambda one: (not learned and one is not majority, -one.score.cv.value))
+    ranked = ranking(results) if learned else [majority, *ranking(results[1:])]
     best = ranked[0]
     standings = ["recommended", *("behind" if is_ahead(pool, best.right, o.right) else "tied" for o in ranked[1:])]
     chosen = [replace(one.score, standing=standing) for one, standing in zip(ranked, standings, strict=True)]
@@ -149,8 +153,9 @@ def concluded(pool: Pool, results: list[Validated], n_jobs: int | None) -> Compa
 
 def _nothing_learned(scores: list[Score]) -> str:
     return (
-        f"Nothing was learned: no method beats the majority class ({scores[0].cv.value:.1%}) by more than chance "
-        "explains. The labels may have nothing to do with the items, or the items may be too few."
+        f"Nothing was learned. The best method gets {scores[1].cv.value:.1%} and the majority class "
+        f"{scores[0].cv.value:.1%}, so none is ahead by more than chance explains. "
+        "The labels may have nothing to do with the items, or the items may be too few."
     )
 
 

@@ -21,6 +21,8 @@ from gesl.models.classifier import GESLClassifier
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.levenshtein import SHAPES, Levenshtein, median_distance
 from gesl.models.neighbours import NeighboursClassifier
+from gesl.models.vectors.fixed import Bilinear
+from gesl.models.vectors.sllc import SLLCClassifier
 from gesl.studies.triage.pool import Pool
 
 _KS = (1, 3, 5, 9, 15)
@@ -31,11 +33,12 @@ _MAX_WEIGHTS = 400_000
 
 @dataclass(frozen=True)
 class Method:
-    """`candidates` maps settings, in words, to estimators. A landmark classifier also tries every λ of its path."""
+    """`candidates` maps settings, in words, to estimators."""
 
     role: str
     name: str
     candidates: dict[str, Any]
+    tries_each_lam: bool = False
 
 
 # These three are copied into scripts, so they use nothing but NumPy and gesl's public names.
@@ -83,15 +86,12 @@ def _for_edits(pool: Pool, ks: list[int]) -> list[Method]:
         Method("neighbours", "Edit k-NN", {f"k = {k}": NeighboursClassifier(Levenshtein(), k=k) for k in ks}),
         Method("svm", "SVM on edit distance", svms),
         Method("linear", f"{'Label bags' if trees else 'N-grams'} + logistic regression", linear),
-        Method("plain", "Unit-cost classifier" if trees else "Levenshtein classifier", plain),
-        Method("learned", "GESL", {"": GESLClassifier(random_state=seed)}),
+        Method("plain", "Unit-cost classifier" if trees else "Levenshtein classifier", plain, tries_each_lam=True),
+        Method("learned", "GESL", {"": GESLClassifier(random_state=seed)}, tries_each_lam=True),
     ]
 
 
 def _for_vectors(pool: Pool, ks: list[int]) -> list[Method]:
-    from gesl.models.vectors.fixed import Bilinear
-    from gesl.models.vectors.sllc import SLLCClassifier
-
     def scaled(classifier: Any) -> Pipeline:
         return make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler(), classifier)
 
@@ -104,7 +104,8 @@ def _for_vectors(pool: Pool, ks: list[int]) -> list[Method]:
         Method("neighbours", "k-NN", {f"k = {k}": scaled(KNeighborsClassifier(k)) for k in ks}),
         Method("svm", "RBF SVM", svms),
         Method("linear", "Logistic regression", {f"C = {c}": scaled(_logistic(c)) for c in (0.1, *_LOGISTIC_CS)}),
-        Method("plain", "Plain bilinear classifier", plain),
+        Method("plain", "Plain bilinear classifier", plain, tries_each_lam=True),
+        # The scale of SLLC's similarity changes from fit to fit, so each fit must choose its own λ.
         Method("learned", "SLLC", learned),
     ]
 

@@ -60,8 +60,9 @@ def rare_symbols(data: Dataset) -> Finding:
         return Finding("Rare symbols", "fine", f"None of the {counted(len(holders), 'symbol')} is rare.")
     rare.sort(key=lambda symbol: (not _is_damage(symbol), len(holders[symbol]), symbol))
     answer = (
-        f"Of {len(holders):,} symbols, {len(rare):,} {'occurs' if len(rare) == 1 else 'occur'} in no more than "
-        f"{counted(most, 'item')}: {listed(map(quoted, map(_spelled_out, rare)))}. Little can be learned about them."
+        f"Of {len(holders):,} symbols, {len(rare):,} {'occurs' if len(rare) == 1 else 'occur'} in "
+        f"{'only one item' if most == 1 else f'{most:,} items or fewer'}: "
+        f"{listed(map(quoted, map(_spelled_out, rare)))}. Little can be learned about them."
     )
     damaged = _is_damage(rare[0])
     answer += " Invisible or replacement characters are among them: check the file's encoding." * damaged

@@ -7,9 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.impute import SimpleImputer
 from sklearn.metrics import euclidean_distances
-from sklearn.preprocessing import StandardScaler
 
 from gesl.data import split as splitting
 from gesl.data.dataset import Dataset
@@ -18,6 +16,7 @@ from gesl.edit.script import edit_distances
 from gesl.errors import InputError, check_count, check_number
 from gesl.models.inputs import check_work, stratified_sample
 from gesl.models.levenshtein import Levenshtein
+from gesl.models.vectors.space import VectorSpace
 from gesl.studies.triage.results import Ref
 from gesl.work import report, spans, watch_as
 
@@ -31,6 +30,7 @@ _FEWEST_OF_A_CLASS = 5
 # Nanoseconds for one matrix of the training items, estimated from the data alone so that every machine samples alike.
 _MATRIX_WORK = 8e9
 _FIVE_FOLD_WORK = 2e9
+_FIVE_FOLD_SCORES = 5_000
 _MATRICES = 8
 _STAGE = "Comparing items"
 _TOO_FEW = f"There are too few items to tell. Give at least {_FEWEST_OF_A_CLASS} different ones of two classes."
@@ -97,6 +97,11 @@ class Pool:
     def check_enough(self) -> None:
         if not len(self.folds):
             raise InputError(_TOO_FEW)
+        try:
+            for fold in range(self.fold_count):
+                splitting.check_classes(self.labels[np.flatnonzero(self.folds != fold)].tolist())
+        except InputError:
+            raise InputError("Too many classes have too few items to tell. Join them, or leave them out.") from None
 
 
 def pool_of(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) -> Pool:
@@ -140,7 +145,8 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) 
     started = time.process_time()
     distances = _distances(pooled, min(len(checked), round(most / SHARES[0] * 1.05)), n_jobs)
     seconds = (time.process_time() - started) / distances.size
-    folds = _folds(data.take(train), 5 if work * len(train) ** 2 <= _FIVE_FOLD_WORK else 3, seed)
+    is_quick = work * len(train) ** 2 <= _FIVE_FOLD_WORK and len(train) * len(set(labels)) <= _FIVE_FOLD_SCORES
+    folds = _folds(data.take(train), 5 if is_quick else 3, seed)
     test_rows = (len(checked) if test else len(train)) + np.arange(len(tested))
     return Pool(pooled, refs, test_rows, folds if len(tested) else folds[:0], distances, seconds, seed, notices)
 
@@ -159,7 +165,7 @@ def _distances(data: Dataset, columns: int, n_jobs: int | None) -> np.ndarray:
     """Vectors are scaled over all the items, which suits a search for neighbours. No method is given that matrix."""
     distances = np.empty((len(data), columns), np.float32)
     if data.kind == "vectors":
-        points = StandardScaler().fit_transform(SimpleImputer(keep_empty_features=True).fit_transform(data.items))
+        points = VectorSpace().fit(data.items).transform(data.items)
     for rows in spans(len(data), 1_000):
         with watch_as(_STAGE, rows.start / len(data), rows.stop / len(data)):
             report(_STAGE)

@@ -1,7 +1,6 @@
 """Short cuts: one crude property that gives the class away."""
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
 
 from gesl.data.dataset import Dataset
 from gesl.data.split import assign_parts
@@ -14,40 +13,40 @@ from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
 from gesl.work import report
 
 _MAX_ITEMS = 3_000
-_MAX_CELLS = 600_000
 _FOLDS = 3
-_LEAVES_A_CLASS = 3
+_ITEMS_A_RANGE, _MAX_RANGES = 10, 60
 _SHOWN = 5
 # The share of the majority class's errors that the property removes.
-_GIVES_AWAY, _HINTS = 0.9, 0.5
+_GIVES_AWAY, _HINTS = 0.85, 0.65
 
 
 def _properties(data: Dataset) -> dict[str, np.ndarray]:
     """Numbers, or text for categories."""
     if data.kind == "vectors":
-        columns = np.array(data.items).T
-        ranks = (np.unique(column, return_inverse=True)[1] for column in columns)  # missing cells come last
-        return {f"the column {quoted(name)}": rank for name, rank in zip(data.features, ranks, strict=True)}
+        columns = zip(data.features, np.array(data.items).T, strict=True)
+        return {f"the column {quoted(name, 200)}": column for name, column in columns}
     lengths = np.array([len(item) for item in data.items])
-    first, last = (np.array([(symbols_of(item) or [""])[end] for item in data.items]) for end in (0, -1))
+    first, last = (np.array([(symbols_of(item) or [""])[end] for item in data.items], object) for end in (0, -1))
     if data.kind == "trees":
         return {"the number of nodes": lengths, "the root's label": first}
     return {"length": lengths, "the first symbol": first, "the last symbol": last}
 
 
 def _right_by(values: np.ndarray, classes: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """Out of fold. A tree with no limit on its leaves looks a category up."""
-    leaves = None if values.dtype.kind == "U" else _LEAVES_A_CLASS * (classes.max() + 1)
-    column, right = np.unique(values, return_inverse=True)[1][:, None], np.zeros(len(classes), bool)
-    for held in (folds == fold for fold in np.unique(folds)):
-        if not held.all():
-            rule = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0).fit(column[~held], classes[~held])
-            right[held] = rule.predict(column[held]) == classes[held]
-    return right
+    """Out of fold, by the commonest class of each category, or of each of some equally full ranges of a number."""
+    _, bins, counts = np.unique(values, return_inverse=True, return_counts=True)
+    if values.dtype != object:
+        ranges = min(_MAX_RANGES, max(2, len(values) // _ITEMS_A_RANGE))
+        bins = (np.cumsum(counts) - counts // 2 - 1)[bins] * ranges // len(values)
+    votes = np.zeros((_FOLDS, bins.max() + 1, classes.max() + 1))
+    np.add.at(votes, (folds, bins, classes), 1)
+    others = votes.sum(axis=0) - votes
+    others += others.sum(axis=1, keepdims=True) / (len(values) + 1)  # an empty bin goes to the majority class
+    return others.argmax(axis=2)[folds, bins] == classes
 
 
 def shortcuts(data: Dataset, seed: int) -> Finding:
-    data = sample(data, min(_MAX_ITEMS, max(200, _MAX_CELLS // max(1, len(data.features)))), seed)
+    data = sample(data, _MAX_ITEMS, seed)
     classes = np.unique(data.required_labels(), return_inverse=True)[1]
     folds, properties = assign_parts(data.items, classes, [1] * _FOLDS, seed), _properties(data)
     right = {}

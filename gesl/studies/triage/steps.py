@@ -8,11 +8,12 @@ import numpy as np
 from gesl.data.dataset import Dataset
 from gesl.data.labels import spelled_like
 from gesl.data.split import check_classes
-from gesl.edit.items import form_of
+from gesl.edit.items import as_items, form_of
 from gesl.errors import InputError, check_count, located
+from gesl.models.vectors.space import as_vectors
 from gesl.stages import keeping
 from gesl.studies.triage import oddities, soundness
-from gesl.studies.triage.comparison import Validated, concluded, cross_validated
+from gesl.studies.triage.comparison import Validated, concluded, cross_validated, ranking
 from gesl.studies.triage.curve import learning_curve
 from gesl.studies.triage.methods import methods_for
 from gesl.studies.triage.pool import pool_of
@@ -52,6 +53,9 @@ def _checked(data: Dataset, test: Dataset | None) -> Dataset | None:
     labels = data.required_labels()
     with located(data.name):
         check_classes(labels)
+    for one in filter(None, (data, test)):
+        with located(one.name):
+            (as_vectors if one.kind == "vectors" else as_items)(one.items)
     if test is None:
         return None
     if not len(test) or (form_of(test.items[0]), test.features) != (form_of(data.items[0]), data.features):
@@ -94,8 +98,9 @@ def _steps(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) -
     # The first four are quick, and are all that the suspects need.
     for group, start, end in ((methods[:4], 0.1, 0.3), (methods[4:5], 0.35, 0.55), (methods[5:], 0.55, 0.8)):
         with watch_as("Cross-validating the methods", start, end):
-            done, notices = cross_validated(pool, group, n_jobs)
-        validated += done
+            outcomes = cross_validated(pool, [(method, 1) for method in group], n_jobs)
+        validated += [one for one in outcomes if isinstance(one, Validated)]
+        notices = [one for one in outcomes if isinstance(one, str)]
         so_far = Comparison(f"{len(validated)} of {len(methods)} methods are done.", [one.score for one in validated])
         result = replace(result, comparison=so_far, notices=(*result.notices, *notices))
         if result.suspects is None:
@@ -106,5 +111,5 @@ def _steps(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) -
         comparison = concluded(pool, validated, n_jobs)
     yield (result := replace(result, comparison=comparison))
     with watch_as("Drawing the learning curve", 0.92, 1):
-        curve = learning_curve(pool, comparison, n_jobs)
+        curve = learning_curve(pool, ranking(validated), comparison.learned, n_jobs)
     yield replace(result, curve=curve)

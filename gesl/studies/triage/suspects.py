@@ -52,8 +52,8 @@ def _neighbours(pool: Pool, row: int) -> tuple[int, ...]:
 def suspects(pool: Pool, results: list[Validated], n_jobs: int | None) -> Suspects:
     """By the SVM or the logistic regression, whichever validated better, since their scores are finely graded."""
     judges = [one for one in results if one.score.role in ("svm", "linear")]
-    judge = max(judges, key=lambda one: one.score.cv.value, default=None)
-    if judge is None or not beats_guessing(pool, judge, results[0]):
+    judge = max(judges, key=lambda one: one.score.cv.value)
+    if not beats_guessing(pool, judge, results[0]):
         return Suspects("None can be singled out, since the models that would judge them do no better than guessing.")
 
     # An item outside the training sample goes to a fold too: that of its repeats, if it has any there.
