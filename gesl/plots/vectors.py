@@ -13,6 +13,7 @@ from gesl.models.vectors.sllc import SLLC
 from gesl.plots import style
 from gesl.plots.style import BASELINE, GUIDE, LEARNED, SIGNED, class_colour, class_shape, faded, figure, literal
 from gesl.studies.metric_lesson import Neighbourhood, unit_ball
+from gesl.studies.metric_ranking import Ranking
 from gesl.studies.space import class_indices, shown_sample
 
 MATRIX_SIDE = 32
@@ -210,3 +211,24 @@ def accuracy_against_size(table: Sequence[dict[str, Any]]) -> go.Figure:
             hovertemplate="%{customdata[0]}: %{customdata[1]:.2%} with %{x:.1f}",
         )
     return plot.update_xaxes(type="log", tickvals=[1, 3, 10, 30, 100, 300]).update_yaxes(autorange="reversed")
+
+
+def metric_ranking(ranking: Ranking) -> go.Figure:
+    """A row for every method from the start, so that the picture holds still as results arrive."""
+    names, table = ranking.methods, ranking.table()
+    plot = figure("3-NN test accuracy", "", 110 + 30 * len(names))
+    for learned, name, colour, symbol in ((False, "Fixed", BASELINE, "square"), (True, "Learned", LEARNED, "circle")):
+        rows = [row for row in table if row["learned"] == learned]
+        plot.add_scatter(
+            x=[row["test_accuracy"] for row in rows],
+            y=[names.index(row["method"]) for row in rows],
+            customdata=[[row["method"], row["splits"]] for row in rows],
+            error_x={"array": [row["test_deviation"] for row in rows], "color": colour, "width": 0, "thickness": 2},
+            name=name,
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 11},
+            hovertemplate="%{customdata[0]}: %{x:.1%} (splits: %{customdata[1]})<extra></extra>",
+        )
+    plot.add_vline(np.mean(ranking.accuracies["Euclidean"]), line={"color": GUIDE, "dash": "dot", "width": 1})
+    plot.update_xaxes(tickformat=".3~%", zeroline=False).update_layout(showlegend=True)
+    return plot.update_yaxes(style.named_ticks(names), range=[len(names) - 0.5, -0.5])

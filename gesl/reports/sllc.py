@@ -5,14 +5,13 @@ from operator import itemgetter
 from typing import Any
 
 from gesl.errors import counted
-from gesl.learn.path import POINTS_PER_CLASS
 from gesl.models.landmarks import DEFAULT_LANDMARKS, MAX_ROWS
 from gesl.models.vectors.lmnn import MAX_ITEMS
 from gesl.models.vectors.space import ANCHORS, COMPONENTS
 from gesl.plots.vectors import accuracy_against_size, decision_regions
 from gesl.reports.document import Document
 from gesl.studies.metric_lesson import rings
-from gesl.studies.sllc_table import LARGE, METHODS, QUICK_ITEMS, SPLITS
+from gesl.studies.sllc_table import LARGE, METHODS, MOST_POINTS, QUICK_ITEMS, SPLITS
 
 Row = dict[str, Any]
 Table = tuple[list[str], list[list[str]]]
@@ -29,7 +28,7 @@ _OURS = (
     f"LMNN has 3 target neighbours and learns from up to {MAX_ITEMS:,} items. ITML has slack 1. Neither is tuned, "
     "while SLLC's β and γ are cross-validated. A distance d becomes the similarity 2 · 2^(−d / median d) − 1.",
     f"The classifier sees up to {MAX_ROWS:,} items and {DEFAULT_LANDMARKS:,} landmarks. λ is cross-validated on the "
-    f"training items, among models of up to {POINTS_PER_CLASS} points a class. Some of the slides' models are larger.",
+    f"training items, among models of up to about {MOST_POINTS} points a class, as the slides' are.",
 )
 
 

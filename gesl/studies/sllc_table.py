@@ -11,7 +11,8 @@ from gesl.data.labels import spelled_like
 from gesl.data.read import read
 from gesl.data.split import check_classes, repeat_groups
 from gesl.errors import InputError, counted, located
-from gesl.models.landmarks import LandmarkClassifier
+from gesl.learn.path import LambdaPath
+from gesl.models.landmarks import LandmarkClassifier, Training
 from gesl.models.vectors.fixed import Bilinear
 from gesl.models.vectors.itml import ITML
 from gesl.models.vectors.lmnn import LMNN
@@ -51,6 +52,7 @@ PUBLISHED = {
 SPLITS, QUICK_SPLITS = 10, 2
 QUICK_ITEMS = 300
 LARGE = 10_000
+MOST_POINTS = 600
 
 _TRAINING_SHARE = 0.7
 _FEWEST_ITEMS = 30
@@ -123,9 +125,19 @@ class _Fit(NamedTuple):
     seed: int
 
 
+class _WholePath(LambdaPath):
+    """An automatic λ keeps to small models, which would cost SLLC's rivals two or three points on Splice."""
+
+    @property
+    def small(self) -> np.ndarray:
+        return self.sizes >= min(1, self.sizes.max())
+
+
 def _score(fit: _Fit) -> dict[str, int]:
     model = LandmarkClassifier(METHODS[fit.method], n_jobs=1, random_state=fit.seed)
-    model.fit(fit.items[fit.train], fit.labels[fit.train])
+    training = Training(model, fit.items[fit.train], fit.labels[fit.train])
+    path = _WholePath(**vars(training.path(points=MOST_POINTS)))
+    training.finish(model, path, path.best(training.cross_validated(path)))
     right = model.predict(fit.items[fit.test]) == fit.labels[fit.test]
     new = ~np.isin(fit.groups[fit.test], fit.groups[fit.train])
     counts = {"right": right, "new": new, "new_right": right & new}
