@@ -45,7 +45,7 @@ def reproduce(
     check_writable(report, sources=[data] if data else [])
     ledger = Ledger(report.with_name(f"{report.stem}.fits.json"))
     with cluster(scheduler), progress():
-        outcome = _paper(name, data, quick, seed, ledger)
+        outcome = _sllc(data, quick, seed, ledger) if name == "sllc" else _paper(name, data, quick, seed, ledger)
     write_atomically(report, outcome.html.encode())
     if ledger.resumed:
         tell([f"{counted(len(ledger.resumed), 'finished fit')} came from {ledger.path}. Delete it to start afresh."])
@@ -70,6 +70,15 @@ def _paper(name: str, place: Path | None, quick: bool, seed: int, ledger: "Ledge
     return _Outcome(
         paper_report(result, quick), summary | {"claims": claims}, [summary_table(result), claims_table(result)]
     )
+
+
+def _sllc(place: Path | None, quick: bool, seed: int, ledger: "Ledger") -> _Outcome:
+    from gesl.reports.sllc import results_table, sets_table, sllc_report
+    from gesl.studies.sllc_table import sllc_table
+
+    result = sllc_table(place, quick, ledger, seed)
+    tell(result["notices"])
+    return _Outcome(sllc_report(result), result, [results_table(result), sets_table(result)])
 
 
 def _print_tables(tables: list[tuple[list[str], list[list[str]]]]) -> None:
