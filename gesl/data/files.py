@@ -101,7 +101,6 @@ def _check_line_count(text: str) -> None:
 def _text_grid(source: Source, text: str, separator: str | None) -> Grid:
     if stated := _STATED_SEPARATOR.match(text):
         text, separator = text[stated.end() :], stated[1] if separator is None else separator
-    _check_line_count(text)
     grid = _filled(delimited_grid(text, likely_separator(text) if separator is None else separator))
     # The tables that this product writes begin with the mark.
     if source.content.startswith(codecs.BOM_UTF8) and "'" in text and (count := restore_defused(grid.rows)):
@@ -118,6 +117,7 @@ def _text_records(source: Source, text: str, asked: Layout, reading: Reading) ->
             return libsvm_records(text, asked, reading)
         if source.suffix not in _TABLES and (records := _structured_records(source, text, asked, reading)):
             return records
+        _check_line_count(text)
         separator = likely_separator(text)
         about_columns = (asked.header, asked.item_column, asked.label_column) != (None,) * 3
         if source.suffix in _TABLES[1:] and separator != "\t" and not is_table(delimited_grid(_head(text), separator)):
@@ -131,7 +131,6 @@ def _text_records(source: Source, text: str, asked: Layout, reading: Reading) ->
 
 
 def _list_records(text: str) -> Records:
-    _check_line_count(text)
     numbered = [(number, line.strip()) for number, line in enumerate(io.StringIO(text), 1) if line.strip()]
     return Records(
         [line for _, line in numbered], None, [number for number, _ in numbered], layout=Layout(format="list")
@@ -142,7 +141,7 @@ def _is_spaced_table(text: str) -> bool:
     """Equally many cells on each line, with spaces between them, and numbers in all but perhaps one."""
     rows = [line.split() for line in text[:1_000_000].split("\n")[:30] if line.strip()]
     rows = rows[len(rows) // 3 : max(1, len(rows) - 1)]
-    if not rows or any(cell.endswith(",") or ";" in cell for cell in rows[0]):
+    if not rows or any(re.search("[,;|]", cell) and (is_word(cell) or cell[-1] == ",") for cell in rows[0]):
         return False
     return all(
         len(row) == len(rows[0]) and sum(map(is_word, row)) <= 1 < sum(map(bool, map(meanings, row))) for row in rows
@@ -164,6 +163,7 @@ def _structured_records(source: Source, text: str, asked: Layout, reading: Readi
         return Records([parse_html(text)], layout=Layout(format="documents", tree_format="html"))
     if suffix in (".xml", ".xhtml", ".svg") or start.startswith("<?xml"):
         return Records([parse_xml(text)], layout=Layout(format="documents", tree_format="xml"))
+    limits.check_item_count(text.count("\n{") + text.count("\n(") + text.count("\n["))
     if suffix in _JSON or format_of(start) == "json":
         return table_records(_filled(json_grid(text, whole_values=asked.tree_format == "json")), asked, reading)
     if reading.kind == "strings" or re.search(r"\S\t+\S|^[({].*[)};],\w+$", first_line):

@@ -16,6 +16,7 @@ from gesl.data import limits
 from gesl.data.dataset import Layout
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, plain
 from gesl.data.numbers import Number
+from gesl.data.sources import ARCHIVE_FAULTS
 from gesl.errors import InputError, listed, quoted
 from gesl.work import report
 
@@ -154,7 +155,7 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
             return _sheet_grid(pages[chosen], Layout(format="workbook", sheet=chosen, sheets=tuple(pages)))
     except InputError:
         raise
-    except (KeyError, ValueError, TypeError, SyntaxError, OSError) as error:
+    except (*ARCHIVE_FAULTS, LookupError, TypeError, SyntaxError) as error:
         raise InputError(f"The workbook is damaged ({quoted(error)}). Save it again.") from None
 
 

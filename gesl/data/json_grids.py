@@ -58,7 +58,7 @@ def json_grid(text: str, whole_values: bool) -> Grid:
         names = list(dict.fromkeys(key for value in values for key in value))
         limits.check_cell_count(len(names) * len(values))
         rows = [[value.get(name) for name in names] for value in values]
-    elif not whole_values and values and all(map(_is_row, values)) and len({*map(len, values)}) == 1:
+    elif not whole_values and values and all(map(_is_row, values)) and len({*map(len, values)}) == 1 <= len(values[0]):
         names, rows = [], values
     else:
         names, rows = ["item"], [[value] for value in values]

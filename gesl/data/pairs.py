@@ -7,7 +7,6 @@ from typing import Any
 from gesl.data.dataset import Reading, Records
 from gesl.data.files import file_grid
 from gesl.data.grids import Grid
-from gesl.data.json_values import as_text
 from gesl.data.names import plain
 from gesl.data.read import asked_layout, name_of
 from gesl.data.sources import collect
@@ -67,7 +66,7 @@ def read_pairs(
             raise InputError(f"There are {len(sources)} files. Give the pairs in one table.")
         table = _pair_table(file_grid(sources[0], asked), header)
         left, right, same = _pair_columns(table)
-        answers = [plain(as_text(cell)) for cell in table.cells(same)] if same is not None else None
+        answers = [answer.casefold() for answer in table.labels(same) or ()]
     values = table.cells(left) + table.cells(right)
     kind, tree_format = kind_and_format(Records(values), kind or ("trees" if tree_format else None), tree_format)
     tokens = kind == "strings" and (bool(tokens) or any(isinstance(value, list) for value in values))
@@ -120,6 +119,4 @@ def _pair_columns(table: Table) -> tuple[int, int, int | None]:
         left, right = (at for at in sides if at != same)
     elif others:
         table.notices.append(f"These columns were not read: {listed(quoted(table.names[at]) for at in others)}.")
-    if same is not None and all(cell == "" for cell in table.cells(same)):
-        same = None
-    return left, right, same
+    return left, right, same if any(table.labels(same) or ()) else None

@@ -5,9 +5,8 @@ import math
 import re
 import struct
 import warnings
-import zipfile
-import zlib
 from dataclasses import replace
+from tokenize import TokenError
 
 import numpy as np
 from PIL import Image
@@ -16,6 +15,7 @@ from gesl.data import limits
 from gesl.data.dataset import Layout, Reading, Records
 from gesl.data.features import nameless_vectors
 from gesl.data.names import numbered_features
+from gesl.data.sources import ARCHIVE_FAULTS
 from gesl.edit.freeman import to_grey
 from gesl.errors import InputError, listed, quoted
 from gesl.work import report
@@ -50,7 +50,7 @@ def picture_records(content: bytes) -> Records:
         raise
     except Image.DecompressionBombError:
         raise InputError(f"The picture is over the limit of {limits.PIXELS // 10**6} megapixels. Shrink it.") from None
-    except (OSError, ValueError, SyntaxError, EOFError, struct.error):
+    except (OSError, ValueError, TypeError, LookupError, SyntaxError, EOFError, struct.error):
         raise InputError(f"The picture is damaged, or none of {', '.join(_FORMATS)}. Save it again as PNG.") from None
     notices = [f"Only the first of {frames} frames was read."] if frames > 1 else []
     return Records([grey], layout=Layout(format="pictures"), notices=notices)
@@ -113,7 +113,7 @@ def npz_records(content: bytes, asked: Layout, reading: Reading) -> Records:
     try:
         loaded = np.load(io.BytesIO(content), allow_pickle=False)
         arrays = {"pictures": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
-    except (ValueError, OSError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+    except (*ARCHIVE_FAULTS, MemoryError, TokenError) as error:
         if "pickle" in str(error):
             raise InputError(
                 "An array holds Python objects, which are never unpickled. Save numbers or text."

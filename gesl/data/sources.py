@@ -20,6 +20,8 @@ from gesl.data import limits
 from gesl.errors import InputError, located, quoted
 from gesl.work import report
 
+ARCHIVE_FAULTS = (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError, ValueError)
+
 _LITTER = re.compile(r"(^|/)(\.[^./][^/]*|__MACOSX|Thumbs\.db|desktop\.ini|~\$[^/]*|Icon\r)(/|$)", re.IGNORECASE)
 
 
@@ -38,6 +40,8 @@ class Source:
 
     def text(self, encoding: str | None) -> tuple[str, str]:
         """The content as NFC text with plain line ends, and the encoding used."""
+        if self.content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+            return "", "utf-8"  # Beautiful Soup would log a failure
         if encoding is None:
             decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "cp1252"])
             text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
@@ -64,7 +68,9 @@ def opened_zip(content: bytes) -> Iterator[zipfile.ZipFile]:
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise InputError("The archive is locked with a password. Save it without one.")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError) as error:
+    except InputError:
+        raise
+    except ARCHIVE_FAULTS as error:
         raise InputError(f"The archive is damaged or cut short ({error}). Save or download it again.") from None
 
 

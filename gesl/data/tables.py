@@ -148,7 +148,8 @@ class Table:
             return False
         if name:
             return is_identifier(name)
-        return len(self.columns) > 2 and (column.counts_up or (self.has_header and not index and not column.repeats))
+        is_index = self.has_header and not index and column.distinct == column.filled
+        return len(self.columns) > 2 and (column.counts_up or is_index)
 
     def candidates(self) -> list[int]:
         """Columns that hold something, other than identifiers."""

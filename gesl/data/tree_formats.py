@@ -257,6 +257,7 @@ def _tree_ends(text: str, tree_format: str) -> list[int]:
     if tree_format == "newick" and ";" not in text:
         return [match.end() for match in re.finditer("\n", text)]
     if tree_format == "newick":
+        limits.check_item_count(text.count(";"))
         return [match.end() for match in _NEWICK_TOKEN.finditer(text) if match[0] == ";"]
     ends, depth = [], 0
     for mark in re.finditer(r"(\{)|(\})|\\." if tree_format == "braces" else r"(\()|(\))", text):

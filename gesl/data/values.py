@@ -78,7 +78,7 @@ def to_item(value: Any, reading: Reading, tree_format: str | None = None) -> Any
         tree = value if isinstance(value, Tree) else tree_from_json(value)
         return Tree(tuple(_symbol(label, reading) for label in tree.labels), tree.sizes) if reading.fold_case else tree
     item: Item
-    if isinstance(value, list) or reading.tokens:
+    if reading.kind != "bitmaps" and (isinstance(value, list) or reading.tokens):
         value = value if isinstance(value, list) else split_tokens(as_text(value))
         limits.check_item_size(len(value))
         item = [_symbol(as_text(token), reading) for token in value]

@@ -66,7 +66,10 @@ def to_grey(image: Any) -> np.ndarray:
     if isinstance(image, Image.Image):
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):
-            image = _from_array(np.asarray(image))
+            shades, clear = np.asarray(image), image.info.get("transparency")
+            image = _from_array(shades)
+            if clear is not None:
+                image.putalpha(Image.fromarray(shades != clear))
     else:
         image = _from_array(image)
     see_through = image.has_transparency_data
@@ -110,6 +113,22 @@ def _otsu(grey: np.ndarray) -> float:
     return float(best[0] + best[-1]) / 2
 
 
+def _shade_between(grey: np.ndarray) -> float | None:
+    """Otsu's threshold, unless it only parts the paper's grain, as under a thin pen. None if there is just grain."""
+    threshold = _otsu(grey)
+    dark, light = grey[grey <= threshold], grey[grey > threshold]
+    if min(grey.shape) < 16 or min(dark.size, light.size) < grey.size / 10:
+        return threshold
+    paper, grain = (
+        float(np.median(grey)),
+        float(np.sqrt((dark.size * dark.var() + light.size * light.var()) / grey.size)),
+    )
+    if light.mean() - dark.mean() > min(4 * grain, _FAINT_INK):
+        return threshold
+    ink = max(float(grey.min()), float(grey.max()), key=lambda shade: abs(shade - paper))
+    return (paper + ink) / 2 if abs(ink - paper) > max(10 * grain, _FAINT_INK) else None
+
+
 def _border(array: np.ndarray) -> np.ndarray:
     return np.concatenate([array[0], array[-1], array[1:-1, 0], array[1:-1, -1]])
 
@@ -117,15 +136,19 @@ def _border(array: np.ndarray) -> np.ndarray:
 def _levelled(grey: np.ndarray) -> np.ndarray | None:
     """The picture with light and shade taken off its paper, or None if the paper is even."""
     low, high = np.sort(edge := _border(grey))[[len(edge) // 10, len(edge) * 9 // 10]]
-    if min(grey.shape) < 16 or int(high) - int(low) <= _UNEVEN_PAPER or len(np.unique(edge)) <= 2:
+    if min(grey.shape) < 16 or int(high) - int(low) <= _UNEVEN_PAPER:
         return None
-    # Closing wipes out dark strokes and opening light ones. Ink is what stands out sharply over a small area.
+    # Closing wipes out dark strokes and opening light ones, but each also fills the bays between the other's strokes.
+    # Only true ink differs from the median around it as well.
     window = max(grey.shape) // 3 | 1
     padded = np.pad(grey.astype(np.int16), window, mode="edge")
     inside = (slice(window, -window),) * 2
     dark_ink = ndimage.grey_closing(padded, window)[inside] - grey
     light_ink = grey - ndimage.grey_opening(padded, window)[inside]
-    is_dark = dark_ink.max() / (1 + dark_ink.mean()) >= light_ink.max() / (1 + light_ink.mean())
+    step = max(1, window // 9)
+    coarse = ndimage.median_filter(grey[::step, ::step], 9, mode="nearest").astype(np.int16)
+    off_paper = grey - coarse[np.ix_(*(np.arange(side) // step for side in grey.shape))]
+    is_dark = np.minimum(dark_ink, -off_paper).max() >= np.minimum(light_ink, off_paper).max()
     return (255 - dark_ink if is_dark else light_ink).astype(np.uint8)
 
 
@@ -136,7 +159,9 @@ def _ink(grey: np.ndarray, threshold: float | None, polarity: str) -> np.ndarray
         if len(shades) == 1 or (levelled is not None and np.ptp(levelled) < _FAINT_INK):
             return np.zeros(grey.shape, bool)
         grey = grey if levelled is None else levelled
-        threshold = _otsu(grey) if len(shades) > 2 else shades[0]
+        threshold = _shade_between(grey) if len(shades) > 2 else shades[0]
+        if threshold is None:
+            return np.zeros(grey.shape, bool)
     light = grey > threshold
     if polarity == "auto":
         polarity = "dark" if 2 * np.count_nonzero(edge := _border(light)) > len(edge) else "light"
