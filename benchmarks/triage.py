@@ -1,8 +1,10 @@
 """Triage against today's tools, its suspects against planted errors, and its verdict on shuffled labels."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +12,7 @@ import gesl
 from benchmarks.tables import print_table, public_file
 from gesl.data.dataset import Dataset
 from gesl.data.split import repeat_groups
-from gesl.studies.triage import cleaned, triage
+from gesl.studies.triage import Triage, cleaned, triage
 
 SEEDS = (0, 1, 2)
 PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
@@ -32,6 +34,14 @@ def _without_repeats(files: list[str]) -> Dataset:
     if data.kind == "bitmaps":
         data = replace(data, labels=[str(PARITY[label]) for label in data.required_labels()])
     return data.take(np.sort(np.unique(repeat_groups(data.items), return_index=True)[1]))
+
+
+def _first(data: Dataset, seed: int, wanted: Callable[[Triage], Any]) -> Any:
+    """Triage only until it gives what is wanted."""
+    found: list[Any] = []
+    with suppress(gesl.Cancelled), gesl.watch(cancelled=lambda: any(found)):
+        triage(data, seed=seed, on_step=lambda so_far: found.append(wanted(so_far)))
+    return next(filter(None, found))
 
 
 def against_peers() -> Iterator[list[object]]:
@@ -56,19 +66,17 @@ def planted_errors() -> Iterator[list[object]]:
             rng = np.random.default_rng(seed)
             flipped = rng.choice(len(data), count, replace=False).tolist()
             wrong = {index: str(rng.choice(sorted(set(labels) - {labels[index]}))) for index in flipped}
-            suspects = triage(cleaned(data, wrong), seed=seed).suspects
-            assert suspects
+            suspects = _first(cleaned(data, wrong), seed, lambda so_far: so_far.suspects)
             shares.append(sum(one.index in wrong for one in suspects.ranked[:count]) / count)
         yield [name, count, *(f"{share:.1%}" for share in shares)]
 
 
 def shuffled_labels() -> Iterator[list[object]]:
-    for name in ("words", "glycans", "digits", "breast"):
+    for name in ("words", "peptides", "glycans", "breast"):
         data, verdicts = gesl.demo(name), []
         for seed in SEEDS:
             labels = np.random.default_rng(seed).permutation(data.required_labels()).tolist()
-            comparison = triage(replace(data, labels=labels), seed=seed).comparison
-            assert comparison
+            comparison = _first(replace(data, labels=labels), seed, lambda now: now.recommended and now.comparison)
             verdicts.append("learned" if comparison.learned else "nothing learned")
         yield [name, *verdicts]
 

@@ -73,6 +73,7 @@ def _try_settings(pool: Pool, task: tuple[Method, float, int]) -> dict[Setting, 
     right: dict[Setting, np.ndarray] = {}
     features = None
     try:
+        method.check_suits(len(set(pool.labels[pool.train])))
         check_classes(train.required_labels())
         for name, estimator in method.candidates.items():
             report(method.name)
@@ -164,13 +165,13 @@ def _verdict(scores: list[Score], kind: str) -> str:
     ours = ("learned",) if kind == "vectors" else ("neighbours", "svm", "plain", "learned")
     inside, outside = ([s for s in scores if (s.role in ours) == wanted] for wanted in (True, False))
     rival = next(iter(outside if best.role in ours else inside), None)
-    opening = "Yes." if best.role in ours else "No."
+    opening = ("Yes. " if best.role in ours else "No. ") * bool(inside)
     text = f"Recommended: {best.name}, with {best.cv.value:.1%} in cross-validation"
     if rival is not None and rival.standing == "tied":
-        opening = "It is a tie."
+        opening = "It is a tie. "
     elif rival is not None:
         text += f", {100 * (best.cv.value - rival.cv.value):.1f} points ahead of {rival.name}"
-    text = f"{opening} {text}."
+    text = f"{opening}{text}."
     if tied:
         text += f" Tied with it: {', '.join(f'{score.name} ({score.cv.value:.1%})' for score in tied)}."
     small = min((score for score in tied if score.role != "majority"), key=lambda s: s.size or 0, default=None)

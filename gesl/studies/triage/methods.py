@@ -17,18 +17,20 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import gesl
+from gesl.errors import InputError
 from gesl.models.classifier import GESLClassifier
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.levenshtein import SHAPES, Levenshtein, median_distance
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.fixed import Bilinear
 from gesl.models.vectors.sllc import SLLCClassifier
-from gesl.studies.triage.pool import Pool
+from gesl.studies.triage.pool import MAX_LANDMARK_CLASSES, Pool
 
 _KS = (1, 3, 5, 9, 15)
 _SVM_CS = (1, 10)
 _LOGISTIC_CS = (1, 10, 100)
 _MAX_WEIGHTS = 400_000
+_MAX_CLASSES = {"plain": MAX_LANDMARK_CLASSES, "learned": MAX_LANDMARK_CLASSES, "svm": 300}
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Method:
     name: str
     candidates: dict[str, Any]
     tries_each_lam: bool = False
+
+    def check_suits(self, classes: int) -> None:
+        if classes > (most := _MAX_CLASSES.get(self.role, classes)):
+            raise InputError(f"It is too slow for {classes:,} classes. Join them into {most} or fewer to try it.")
 
 
 # These three are copied into scripts, so they use nothing but NumPy and gesl's public names.

@@ -24,6 +24,8 @@ SHARES = (0.8, 0.2)
 MAX_TRAIN = 2_400
 MAX_TEST = 4_000
 MAX_CHECKED = 10_000
+# A landmark classifier solves a programme for each class, so more classes get fewer items, up to this many.
+MAX_LANDMARK_CLASSES = 100
 
 _FEWEST_ITEMS = 40
 _FEWEST_OF_A_CLASS = 5
@@ -31,6 +33,7 @@ _FEWEST_OF_A_CLASS = 5
 _MATRIX_WORK = 8e9
 _FIVE_FOLD_WORK = 2e9
 _FIVE_FOLD_SCORES = 5_000
+_PROGRAMME_CELLS = 6e7
 _MATRICES = 8
 _STAGE = "Comparing items"
 _TOO_FEW = f"There are too few items to tell. Give at least {_FEWEST_OF_A_CLASS} different ones of two classes."
@@ -108,6 +111,8 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) 
     labels = np.array(data.required_labels())
     work = 10.0 if data.kind == "vectors" else Levenshtein().pair_work(data.items + (test.items if test else []))
     most = min(MAX_TRAIN, max(_FEWEST_ITEMS, int((_MATRIX_WORK / work) ** 0.5)))
+    if (classes := len(set(labels))) <= MAX_LANDMARK_CLASSES:
+        most = min(most, int((_PROGRAMME_CELLS / classes) ** 0.5))
     check_work("Comparing these items", _MATRICES * work * min(most, len(data)) ** 2, 0, "Shorten them.")
     affordable = max(most, int(_MATRIX_WORK / work / most))
 
@@ -145,7 +150,7 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) 
     started = time.process_time()
     distances = _distances(pooled, min(len(checked), round(most / SHARES[0] * 1.05)), n_jobs)
     seconds = (time.process_time() - started) / distances.size
-    is_quick = work * len(train) ** 2 <= _FIVE_FOLD_WORK and len(train) * len(set(labels)) <= _FIVE_FOLD_SCORES
+    is_quick = work * len(train) ** 2 <= _FIVE_FOLD_WORK and len(train) * classes <= _FIVE_FOLD_SCORES
     folds = _folds(data.take(train), 5 if is_quick else 3, seed)
     test_rows = (len(checked) if test else len(train)) + np.arange(len(tested))
     return Pool(pooled, refs, test_rows, folds if len(tested) else folds[:0], distances, seconds, seed, notices)

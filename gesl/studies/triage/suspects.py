@@ -14,6 +14,7 @@ from gesl.studies.triage.comparison import Validated, beats_guessing, fitted
 from gesl.studies.triage.methods import Lender
 from gesl.studies.triage.pool import Pool
 from gesl.studies.triage.results import Suspect, Suspects
+from gesl.work import spans
 
 _NEIGHBOURS = 3
 
@@ -35,7 +36,9 @@ def _margins(pool: Pool, estimator: Any, task: tuple[int, np.ndarray]) -> tuple[
     """For each row, its label's lead over the best other label, and that label."""
     fold, rows = task
     model = fitted(Lender(pool), estimator, np.flatnonzero(pool.folds != fold))
-    scores = model.decision_function(pool.data.take(rows).items)
+    scores = np.concatenate(
+        [model.decision_function(pool.data.take(rows[part]).items) for part in spans(len(rows), 500)]
+    )
     scores = np.column_stack([-scores, scores]) / 2 if scores.ndim == 1 else scores
     is_own = pool.labels[rows, None] == model.classes_
     # A class that the fold has never seen gets the lowest score.
