@@ -28,6 +28,8 @@ _NAMES_BY_MODULE = {
     "models.transducer": ("Transducer",),
     "models.tuning": ("tune",),
     "models.vectors.fixed": ("Bilinear", "Cosine", "Minkowski"),
+    "models.vectors.itml": ("ITML", "LEGO"),
+    "models.vectors.lmnn": ("GBLMNN", "LMNN", "LocalLMNN"),
     "models.vectors.sllc": ("SLLC", "SLLCClassifier"),
     "parallel": ("cluster",),
     "studies.triage": ("sample", "split", "triage"),

@@ -9,6 +9,7 @@ from gesl.ui.blocks import chart, say, table_downloads
 from gesl.ui.controls import settings_controls
 from gesl.ui.frame import heading, where_next
 from gesl.ui.progress import on_request
+from gesl.ui.vector_panels import rivals
 from gesl.ui.visit import this_visit
 
 visit = this_visit()
@@ -17,17 +18,17 @@ settings_controls(visit, with_lambda=False)
 parts, kind = visit.parts, visit.data.kind
 
 studies = {study.title: study for study in studies_for(kind)}
-study = studies[
-    st.segmented_control(
-        "Study", list(studies), default=next(iter(studies)), required=True, key="study", bind="query-params"
-    )
-]
+titles = [*studies, *["All the metrics"] * (kind == "vectors")]
+title = st.segmented_control("Study", titles, default=titles[0], required=True, key="study", bind="query-params")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     repeats = st.number_input("Repeats", 2, 20, 5, width=140, key="repeats", bind="query-params")
     rival = kind in ("strings", "bitmaps") and st.toggle(
         "Include the EM transducer", True, key="rival", bind="query-params",
         help="The paper's other baseline: edit probabilities learned from pairs of one class.",
     )  # fmt: skip
+if (study := studies.get(title)) is None:
+    rivals(parts, repeats)
+    st.stop()
 say(study.question, "title")
 
 work = partial(compare, study.name, parts.without_test, visit.settings, rival=rival, repeats=repeats)

@@ -6,6 +6,7 @@ from gesl.ui.blocks import chart, say
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.results import current_model
+from gesl.ui.vector_panels import learned_matrix
 from gesl.ui.visit import this_visit
 
 visit = this_visit()
@@ -17,8 +18,6 @@ shown = current_model()
 learned, result, examples = shown.model.similarity_, shown.result, shown.examples
 
 if shown.palette.kind == "vectors":
-    from gesl.ui.vector_panels import learned_matrix
-
     learned_matrix(shown)
 elif not hasattr(learned, "costs_"):
     say("This model's similarity has no matrix of edit costs.", "notice")

@@ -40,7 +40,7 @@ figures(
     ("The nearest other digit", palette.item(others.items[nearest], label), f"a {label}, {distance} edits away"),
 )
 question(
-    "Which changes the chain more, moving the digit or turning it? Turn it until its nearest neighbour is another digit.",
+    "Which changes the chain more, moving the digit or turning it? Turn it until it passes for another digit.",
     label != digit,
     "Moving changes nothing, since a chain records directions and not places. Turning changes nearly every step, and "
     "a 6 turned far enough becomes a 9. A slight turn mostly swaps an arrow for its neighbour, so such swaps should "

@@ -52,8 +52,8 @@ with task:
     question(
         "How few reasonable points bring ε down to 10%, with γ at 0.05 or more?",
         epsilon <= 0.1 and gamma >= 0.05,
-        "Four: one near the middle of each cluster. Then a straight line parts the classes in ϕ-space, though none does "
-        "in the plane. This is the theory's promise: a good similarity gives a space in which a linear classifier "
+        "Four: one near the middle of each cluster. Then a straight line parts the classes in ϕ-space, though none "
+        "does in the plane. This is the theory's promise: a good similarity gives a space in which a linear classifier "
         "works. A larger γ asks for more, so ε rises with it.",
     )
 where_next(("lesson_learning", "4. What GESL learns"))

@@ -15,8 +15,8 @@ TRAINING_ITEMS, AIM = 1_000, 0.75
 
 heading(
     "5. What a guarantee is worth",
-    f"A model is trained on {TRAINING_ITEMS:,} English and French words. The stability bound speaks before any test, for "
-    "the worst data that there could be. A certificate speaks after a test, for this one model.",
+    f"A model is trained on {TRAINING_ITEMS:,} English and French words. The stability bound speaks before any test, "
+    "for the worst data that there could be. A certificate speaks after a test, for this one model.",
 )
 words = Origin(("demo:words",)).read()
 columns = st.columns(3, gap="large")
@@ -54,7 +54,7 @@ question(
     score.certified_accuracy(delta) >= AIM,
     "No β can. A larger one shrinks the bound, but squeezes the costs to nothing first, and the accuracy with them. "
     "The bound shows that learning converges, and what that depends on; it is no figure to quote. A few hundred test "
-    "items do certify the model, as long as they played no part in choosing it. Sliding until the certificate "
+    "items certify the model, or fewer with luck, if they played no part in choosing it. Sliding until the certificate "
     "pleases you, as here, breaks that rule: fix the test's size first.",
 )
 where_next(("lesson_metrics", "6. Choosing a metric"), ("guarantees", "The guarantees for your own model"))

@@ -11,9 +11,10 @@ from gesl.ui.lessons import dial, question
 from gesl.ui.progress import computed
 
 misread = ", ".join(f"`{item}`" for item in misread_codes(3, 0).items[:3])
+confusions = ", ".join(f"`{pair[0]}` with `{pair[1]}`" for pair in LOOK_ALIKES)
 heading(
     "4. What GESL learns",
-    f"A poor scanner reads {len(CODES)} codes, and confuses {', '.join(f'`{a}` with `{b}`' for a, b in map(list, LOOK_ALIKES))}. "
+    f"A poor scanner reads {len(CODES)} codes, and confuses {confusions}. "
     f"So `{CODES[0]}` comes out as {misread}. GESL sees only which readings share a code. Can it find the confusions?",
 )
 columns = st.columns(4, gap="large")

@@ -11,6 +11,7 @@ from gesl.ui.blocks import chart, element, say, table
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.results import current_result, require_points
+from gesl.ui.vector_panels import spaces
 from gesl.ui.visit import this_visit
 
 ALONG, PCA, POINTS = "Along the classifier", "PCA", "Chosen points"
@@ -66,20 +67,14 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             coordinates, axes = space.by_pca(row), ["First principal component", "Second principal component"]
         else:
             coordinates, axes = space.along_classifier(row), ["Score", "Largest spread across the score"]
-        plot = space_map(space, coordinates, axes, boundary=view == ALONG)
+        plot = space_map(space, coordinates, axes, palette.kind, boundary=view == ALONG)
         # A selection means nothing once the picture has changed.
         if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):
             selected[name] = space, sorted({int(index) for index in rows})
         if one is model:
             ours = space
-st.caption(
-    f"{ABOUT[view]} {counted(len(items), 'validation item')} are shown. In a flat view, click one or draw a lasso."
-)
+st.caption(f"{ABOUT[view]} The marks are {counted(len(items), 'validation item')}: click one, or draw a lasso.")
 
-if palette.kind == "vectors":
-    from gesl.ui.vector_panels import spaces
-
-    spaces(result)
 for name, (space, rows) in (selected or {"": (ours, np.flatnonzero(ours.is_mistake).tolist())}).items():
     title = f"{counted(len(rows), 'item')} selected under {name}" if name else "The mistakes"
     section(title, f"The first {LISTED} are listed." * (len(rows) > LISTED))
@@ -102,4 +97,6 @@ for name, (space, rows) in (selected or {"": (ours, np.flatnonzero(ours.is_mista
         table(("Item", "Class", "Predicted", "", "Score"), listed, 360)
     else:
         st.caption("There are none.")
+if palette.kind == "vectors":
+    spaces(result)
 where_next(("reasonable_points", "Meet the reasonable points"), ("lesson_goodness", "Why this space works"))

@@ -14,6 +14,7 @@ from gesl.ui.model_files import downloads, model_opener
 from gesl.ui.results import current_result
 from gesl.ui.run_list import run_list
 from gesl.ui.tuner import tuner
+from gesl.ui.vector_panels import regions
 from gesl.ui.visit import this_visit
 
 visit = this_visit()
@@ -48,6 +49,8 @@ st.caption(
 )
 notices(model.notices_)
 
+if len(visit.data.features) == 2:
+    regions(result)
 mistakes, solver = st.columns(2, gap="large")
 with mistakes:
     section("Which classes does it confuse?", "The validation items, by their true and their predicted class.")

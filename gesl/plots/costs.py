@@ -86,10 +86,10 @@ def cost_map(
 
 
 def pair_histogram(costs: np.ndarray, alike: np.ndarray, b2: float, b1: float) -> go.Figure:
-    edges = np.linspace(0, max(float(np.quantile(costs, 0.995)), 1.15 * b1), 61)
+    edges = np.linspace(0, max(float(np.quantile(costs, 0.999)), 1.15 * b1), 61)
     plot = figure("e<sub>G</sub>", "Share of the pairs", 300)
     for name, chosen, colour in (("Pairs of one class", alike, LEARNED), ("Pairs of two classes", ~alike, BASELINE)):
-        shares = np.histogram(np.minimum(costs[chosen], edges[-1]), edges)[0] / max(chosen.sum(), 1)
+        shares = np.histogram(costs[chosen], edges)[0] / max(chosen.sum(), 1)
         plot.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=shares, name=name, marker_color=faded(colour, 0.6))
     for value, name, side in ((b2, "B<sub>2</sub>", "top left"), (b1, "B<sub>1</sub>", "top right")):
         plot.add_vline(value, line={"color": GUIDE, "dash": "dash"}, annotation_text=name, annotation_position=side)

@@ -20,7 +20,7 @@ MAX_DRAWN_NODES = 300
 
 _NODE_FILL = "#ECEAF4"
 _LETTER_WIDTH = 7.4
-_LEVEL_HEIGHT = 36
+_LEVEL_HEIGHT = 31
 _LABEL_LIMIT = 14
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -13,10 +13,12 @@ from gesl.studies.space import Space
 _HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata[3]}<extra></extra>"
 
 
-def space_map(space: Space, coordinates: np.ndarray, axes: Sequence[str], *, boundary: bool = False) -> go.Figure:
+def space_map(
+    space: Space, coordinates: np.ndarray, axes: Sequence[str], kind: str, *, boundary: bool = False
+) -> go.Figure:
     """Two or three columns of `coordinates`. A marker's `customdata` starts with its row in the space."""
     names, solid = [literal(name, 24) for name in space.model.classes_], coordinates.shape[1] == 3
-    predicted, chains = space.predicted, getattr(space.model.reading_, "kind", "") == "bitmaps"
+    predicted, chains = space.predicted, kind == "bitmaps"
 
     def trace(chosen: np.ndarray, name: str, **marker: Any) -> Any:
         rows = np.flatnonzero(chosen).tolist()
@@ -31,13 +33,13 @@ def space_map(space: Space, coordinates: np.ndarray, axes: Sequence[str], *, bou
             return go.Scatter3d(**parts, marker=marker | {"symbol": symbol, "size": marker["size"] / 2 + 1})
         return scatter(**parts, marker=marker)
 
-    traces = [
-        trace((space.classes == index) & ~space.is_point, name, color=class_colour(index), symbol=class_shape(index), size=7, opacity=0.7)
-        for index, name in enumerate(names)
-    ]  # fmt: skip
-    traces.append(trace(space.is_mistake, "Mistake", color=MISTAKE, symbol="circle-open", size=13, line={"width": 1.5}))
+    traces = []
+    for index, name in enumerate(names):
+        look = {"color": class_colour(index), "symbol": class_shape(index), "size": 6, "opacity": 0.6}
+        traces.append(trace((space.classes == index) & ~space.is_point, name, **look))
     colours = [class_colour(index) for index in space.classes[space.is_point]]
-    stars = {"symbol": "star", "size": 12 if len(colours) < 60 else 10, "line": {"width": 1, "color": "#23222E"}}
+    stars = {"symbol": "star", "size": 15 if len(colours) < 30 else 9, "line": {"width": 0.8, "color": "#23222E"}}
+    traces.append(trace(space.is_mistake, "Mistake", color=MISTAKE, symbol="circle-open", size=9, line={"width": 1.3}))
     traces.append(trace(space.is_point, "Reasonable point", color=colours, **stars).update(showlegend=False))
     if not solid:  # in the legend, a star of no class
         traces.append(

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.plots.style import BASELINE, GUIDE, LEARNED, MISTAKE, faded, figure, literal, named_ticks
+from gesl.plots.style import GUIDE, LEARNED, MISTAKE, faded, figure, literal, named_ticks
 from gesl.studies.runs import Curve
 
-_SIZE_TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
+_TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
 _MOST_WRITTEN_CLASSES = 12
 
 
@@ -30,7 +30,7 @@ def _curve_trace(curve: Curve, name: str, colour: str, dash: str, shape: str) ->
 
 def accuracy_by_size(ours: Curve, others: Sequence[tuple[Curve, str]], step: int | None = None) -> go.Figure:
     """One marker for each λ, which is its `customdata`. The model at `step` is ringed."""
-    plot = figure("Reasonable points", "Validation accuracy", 350)
+    plot = figure("Reasonable points", "Validation accuracy", 320)
     for (curve, colour), dash, shape in zip(others, ("dot", "dash"), ("square", "diamond"), strict=False):
         plot.add_trace(_curve_trace(curve, curve.name, colour, dash, shape))
     if step is not None and ours.sizes[step]:
@@ -40,7 +40,7 @@ def accuracy_by_size(ours: Curve, others: Sequence[tuple[Curve, str]], step: int
             **place, mode="markers", marker=ring, name="The model shown", hoverinfo="skip", legendrank=2000
         )
     plot.add_trace(_curve_trace(ours, ours.name, LEARNED, "solid", "circle").update(legendrank=1))
-    plot.update_xaxes(type="log", tickvals=_SIZE_TICKS, ticktext=list(map(str, _SIZE_TICKS)))
+    plot.update_xaxes(type="log", tickvals=_TICKS, ticktext=list(map(str, _TICKS)))
     return plot.update_yaxes(tickformat=".3~%")
 
 
@@ -55,9 +55,8 @@ def size_by_lambda(curve: Curve, step: int) -> go.Figure:
         unselected={"marker": {"opacity": 1}},
         hovertemplate="%{y} points at λ = %{x}<extra></extra>",
     )
-    return figure("λ", "Reasonable points", 220, [trace]).update_xaxes(
-        type="log", dtick="D2", minorloglabels="complete"
-    )
+    plot = figure("λ", "Reasonable points", 240, [trace])
+    return plot.update_xaxes(type="log", tickvals=_TICKS, ticktext=list(map(str, _TICKS)))
 
 
 def convergence(history: np.ndarray, tol: float) -> go.Figure:
@@ -69,7 +68,7 @@ def convergence(history: np.ndarray, tol: float) -> go.Figure:
         customdata=history[:, 1:].tolist(),
         mode="lines+markers",
         line={"color": LEARNED, "width": 2.5},
-        hovertemplate="Gap %{y:.1e}<br>Objective %{customdata[0]:.5g}<br>Lower bound %{customdata[1]:.5g}<extra></extra>",
+        hovertemplate="Objective %{customdata[0]:.5g}<br>Lower bound %{customdata[1]:.5g}<extra></extra>",
     )
     plot = figure("Passes over the pairs", "Relative duality gap", 300, [trace])
     plot.add_scatter(
@@ -86,7 +85,12 @@ def confusion_matrix(counts: np.ndarray, classes: Sequence[Any]) -> go.Figure:
         z=(np.sqrt(shares) * (2 * np.eye(len(names)) - 1)).tolist(),
         zmin=-1,
         zmax=1,
-        colorscale=[[0, faded(MISTAKE, 0.75)], [0.5, faded(BASELINE, 0.06)], [1, faded(LEARNED, 0.6)]],
+        colorscale=[
+            [0, faded(MISTAKE, 0.75)],
+            [0.5, faded(MISTAKE, 0.03)],
+            [0.501, faded(LEARNED, 0.03)],
+            [1, faded(LEARNED, 0.6)],
+        ],
         showscale=False,
         xgap=2,
         ygap=2,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import plotly.graph_objects as go
 
 from gesl.models.explanation import Vote
@@ -31,4 +32,6 @@ def vote_waterfall(votes: Sequence[Vote], names: Sequence[str], colours: tuple[s
     )
     plot = figure(f"Running total in favour of {literal(favoured, 24)}", "", 90 + 30 * len(shown), [bars])
     plot.update_yaxes(named_ticks([*labels, "Score"], 22), range=[len(shown) - 0.5, -0.5])
-    return plot.update_xaxes(zeroline=True, zerolinecolor=GUIDE, zerolinewidth=2)
+    totals = np.cumsum([0, *values])
+    room = 0.3 * (np.ptp(totals) or 1)  # for the figures beside the bars
+    return plot.update_xaxes(zeroline=True, zerolinecolor=GUIDE, range=[totals.min() - room, totals.max() + room])

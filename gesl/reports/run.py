@@ -8,6 +8,7 @@ from gesl.plots.drawings import shown_item
 from gesl.plots.space import space_map
 from gesl.plots.style import BASELINE
 from gesl.plots.training import accuracy_by_size, confusion_matrix
+from gesl.plots.vectors import matrix_map
 from gesl.reports.document import Document
 from gesl.studies.guarantees import bound_in_words, bound_of
 from gesl.studies.operations import CostView
@@ -55,7 +56,9 @@ def run_report(result: Result, title: str) -> str:
         space = Space.of(model, shown_sample(parts.validation))
         two = len(model.coef_) == 1
         axes = ("Score", "Largest spread across it") if two else ("First principal component", "Second")
-        page.figure(space_map(space, space.along_classifier(0) if two else space.by_pca(0), axes, boundary=two))
+        page.figure(
+            space_map(space, space.along_classifier(0) if two else space.by_pca(0), axes, parts.data.kind, boundary=two)
+        )
     if (bound := bound_of(model.similarity_, SIGNIFICANCE)) is not None:
         page.heading("What does the theory guarantee?")
         page.paragraph(bound_in_words(bound))
@@ -63,6 +66,9 @@ def run_report(result: Result, title: str) -> str:
 
 
 def _what_was_learned(page: Document, similarity: Any, kind: str, features: tuple[str, ...]) -> None:
+    if hasattr(similarity, "gamma_"):
+        page.heading("What does the matrix hold?")
+        page.figure(matrix_map(similarity, features))
     if hasattr(similarity, "costs_"):
         page.heading("What do edits cost?")
         view = CostView.of(similarity)

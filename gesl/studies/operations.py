@@ -17,6 +17,8 @@ MAX_SHOWN = 40
 _SEARCH_BLOCK = 2_000
 _SEARCH_PAIRS = 60_000
 _OFTEN = 20
+_EXAMPLE_CHOICE = 90
+_EXAMPLE_LENGTH = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,3 +108,14 @@ def distinct_pairs(count: int, limit: int, seed: int = 0) -> np.ndarray:
     chosen = np.arange(total) if total <= limit else np.random.default_rng(seed).integers(total, size=limit)
     left, step = np.divmod(chosen, max(count - 1, 1))
     return np.column_stack([left, (left + step + 1) % max(count, 1)])
+
+
+def example_pair(similarity: Any, items: list[Item], seed: int) -> tuple[Item, Item]:
+    """A short item, and one near enough that their script keeps some symbols and edits others."""
+    if not items:
+        return "", ""
+    drawn = [items[index] for index in np.random.default_rng(seed).permutation(len(items))[:_EXAMPLE_CHOICE]]
+    first = min(drawn[:5], key=lambda item: abs(len(item) - _EXAMPLE_LENGTH))
+    others = sorted(drawn, key=lambda item: abs(len(item) - len(first) - 1))[: _EXAMPLE_CHOICE // 3]
+    distances = similarity.plain_distance([first], others)[0]
+    return first, others[np.where(distances > 1, distances, np.inf).argmin()]

@@ -23,6 +23,7 @@ from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
 from gesl.work import watch_as
 
 MAX_VALIDATION = 4_000
+SMALL_MODEL = 50
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ def baseline_curve(
     train: Dataset, validation: Dataset, tree_distance: str, seed: int, down_to: float | None = None, **options: Any
 ) -> Curve:
     """The same programme and λ search on the plain edit distance, in whichever shape validates better."""
-    name = "Unit costs" if train.kind == "trees" else "Levenshtein"
+    name = "Unit-cost" if train.kind == "trees" else "Levenshtein"
     curves = []
     for index, shape in enumerate(SHAPES):
         model = LandmarkClassifier(Levenshtein(shape, tree_distance=tree_distance), random_state=seed, **options)
@@ -229,9 +230,13 @@ class Result:
         theirs = self.run.baseline
         rival = theirs.name if theirs.name == "Levenshtein" else "the baseline"
         text = lead_in_words(self.run.curve.name, self.right, rival, theirs.right[self.baseline_step])
-        if (small := theirs.best_within(self.size)) is not None and small != self.baseline_step:
-            text += f" With no more points than this model, {rival} reaches {theirs.accuracies[small]:.1%}."
-        return text
+        # Learned costs buy small models more than top accuracy.
+        ours, limit = self.run.curve, min(self.size, SMALL_MODEL)
+        own, other = self.step if limit == self.size else ours.best_within(limit), theirs.best_within(limit)
+        if own is None or other is None or (own, other) == (self.step, self.baseline_step):
+            return text
+        scores = f"{ours.name} reaches {ours.accuracies[own]:.1%} and {rival} {theirs.accuracies[other]:.1%}"
+        return f"{text} Within {counted(limit, 'reasonable point')}, {scores}."
 
 
 def lead_in_words(name: str, right: np.ndarray, rival: str, rival_right: np.ndarray) -> str:
@@ -274,9 +279,8 @@ def train_run(parts: Parts, settings: Settings | VectorSettings, lam: float | st
         curve = kept(("curve", parts.key, settings, down_to), fit)
         baseline = _baseline_for(parts, curve.models[0], None)
         # The baseline must be allowed to grow as large as the model that was asked for.
-        if down_to is not None and down_to < baseline.lams[-1]:
-            if curve.sizes[curve.lams.index(down_to)] > baseline.sizes.max():
-                baseline = _baseline_for(parts, curve.models[0], down_to)
+        if down_to and down_to < baseline.lams[-1] and curve.sizes[curve.lams.index(down_to)] > baseline.sizes.max():
+            baseline = _baseline_for(parts, curve.models[0], down_to)
     return Run(parts, settings, curve, baseline, time.perf_counter() - started, lam)
 
 

@@ -19,12 +19,12 @@ _GAMMAS = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 _OWN = "own"
 
 _LABELS = {
-    "beta": "β · penalty on the costs",
+    "beta": "β · cost penalty",
     "eta_gamma": r"$\eta_\gamma$ · margin",
-    "alpha": "α · share of items paired",
+    "alpha": "α · share paired",
     "gamma": "γ · margin",
     "pairing": "Pairing",
-    "lam": "λ · price of a reasonable point",
+    "lam": "λ · price of a point",
     "loss": "Loss",
     "symmetric": "Symmetric costs",
     "blend": "Blend with equal costs",
@@ -59,10 +59,15 @@ _HELP = {
 _NAMES = {"cvxpy": "cvxpy", "zhang-shasha": "Zhang–Shasha", True: "Yes", False: "No"}
 
 
-def mirrored(widget: Callable[..., Any], key: str, value: Any, store: Callable[[Any], None], **options: Any) -> None:
+def mirrored(widget: Callable[..., Any], key: str, value: Any, store: Callable[[Any], None], /, **options: Any) -> None:
     """A widget that shows `value`, whoever set it, and hands the visitor's changes to `store`."""
-    if key not in st.session_state or st.session_state[key] != value:
+    if key in st.session_state and st.session_state[key] != value:
         st.session_state[key] = value
+    # A widget that the browser draws late knows only its default, so the value must be that too.
+    if widget == st.selectbox:
+        options["index"] = list(options["options"]).index(value)
+    else:
+        options.setdefault("default" if widget in (st.segmented_control, st.multiselect) else "value", value)
     widget(key=key, on_change=lambda: store(st.session_state[key]), **options)
 
 
@@ -94,14 +99,35 @@ def data_choice(visit: Visit) -> None:
 
 def _setting(visit: Visit, widget: Callable[..., Any], name: str, **options: Any) -> None:
     options = {"label": _LABELS[name], "help": _HELP[name]} | options
-    value = visit.lam if name == "lam" else getattr(visit.settings, name)
-    mirrored(widget, f"setting-{name}", value, lambda new: visit.change(**{name: new}), **options)
+    mirrored(
+        widget, f"setting-{name}", getattr(visit.settings, name), lambda new: visit.change(**{name: new}), **options
+    )
+
+
+def _automatic_value(visit: Visit, name: str) -> float | None:
+    """What auto chose in the result that was last shown, if it was on auto there."""
+    if visit.shown is None or visit.shown.run.parts.key[0] != visit.parts.key[0]:
+        return None
+    run = visit.shown.run
+    if name == "lam":
+        return run.curve.lams[run.curve.best]
+    return float(f"{getattr(visit.shown.model, f'{name}_'):.3g}") if getattr(run.settings, name) == "auto" else None
 
 
 def _slider(visit: Visit, name: str, values: Sequence[float], text: Any = number_text, **options: Any) -> None:
-    value = visit.lam if name == "lam" else getattr(visit.settings, name)
-    steps = sorted({*values, *([] if value == "auto" else [value])})
-    _setting(visit, st.select_slider, name, options=["auto", *steps], format_func=text, **options)
+    """On auto, the knob rests at the value that auto chose, so that it moves on from there."""
+    value, anchor = visit.lam if name == "lam" else getattr(visit.settings, name), f"anchor-{name}"
+    options.setdefault("label", _LABELS[name])
+    if value == "auto":
+        st.session_state[anchor] = _automatic_value(visit, name)
+        value, options["label"] = st.session_state[anchor] or "auto", options["label"] + " :gray-badge[auto]"
+    rest = st.session_state.get(anchor)
+    steps = sorted({*values, value, rest} - {"auto", None})
+    # A new resting place gets a new widget, or the browser might report the old one as the visitor's choice.
+    mirrored(
+        st.select_slider, f"setting-{name}-{rest}", value, lambda new: visit.change(**{name: new}),
+        options=["auto", *steps], format_func=text, help=f"{_HELP[name]} The far left is auto.", **options,
+    )  # fmt: skip
 
 
 def _segments(visit: Visit, name: str, choices: Sequence[Any]) -> None:
@@ -128,7 +154,7 @@ def settings_controls(visit: Visit, *, with_lambda: bool = True) -> None:
             _slider(visit, "alpha", ALPHAS)
             _segments(visit, "pairing", ("auto", "random", "levenshtein"))
         else:
-            _slider(visit, "beta", BETAS, label="β · penalty on the matrix")
+            _slider(visit, "beta", BETAS, label="β · penalty")
             _slider(visit, "gamma", _GAMMAS)
             _segments(visit, "kernel_pca", ("auto", True, False))
         _slider(visit, "lam", [lam for lam in LADDER if lam >= 0.1], disabled=not with_lambda)

@@ -11,7 +11,7 @@ from gesl.edit.items import text_of
 from gesl.errors import counted, located
 from gesl.models.cost_table import cost_table
 from gesl.plots.costs import cell_name, cost_map, symbol_name
-from gesl.studies.operations import MAX_SHOWN, ORDERS, CostView, distinct_pairs, pairs_using
+from gesl.studies.operations import MAX_SHOWN, ORDERS, CostView, distinct_pairs, example_pair, pairs_using
 from gesl.ui.blocks import (
     Markup,
     Palette,
@@ -160,13 +160,11 @@ def operation_choice(view: CostView, kind: str, key: str) -> tuple[int, int]:
 
 def script_playground(similarity: Any, examples: Dataset, name: str) -> None:
     count = st.session_state.setdefault(f"{name} example", 0)
-    order = np.random.default_rng(count).permutation(len(examples))[:12].tolist()
-    order.sort(key=lambda index: abs(len(examples.items[index]) - 7))  # of a length that is easy to follow
-    texts = [text_of(examples.items[index]) for index in order] or [""]
+    texts = [text_of(item) for item in example_pair(similarity, examples.items, count)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = [
             st.text_input(label, text, key=f"{name} {label} {count} {text}", persist_state="session")
-            for label, text in zip(("From", "To"), texts * 2, strict=False)
+            for label, text in zip(("From", "To"), texts, strict=True)
         ]
         st.button(
             "Another pair", key=f"{name} next", on_click=st.session_state.update, args=({f"{name} example": count + 1},)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from gesl.errors import counted
@@ -20,6 +21,7 @@ from gesl.ui.progress import on_request
 from gesl.ui.visit import this_visit
 
 _SLACK = 0.1
+_DEFINITIONS = {1: "counts the items under the margin", 2: "weighs how far under they are"}
 _PAIR_TERMS = (
     "Loss on the training pairs, L<sub>T</sub>",
     "Stability, 2κ / N<sub>T</sub>",
@@ -52,7 +54,7 @@ def stability(result: Result, palette: Palette, delta: float) -> None:
     _show_bound(bound, _PAIR_TERMS, pairs.loss, counted(len(pairs.costs), "random pair"), "N<sub>T</sub>")
     tail = ""
     if bound.tail is not None:
-        tail = f" W follows from U = {large_number(bound.tail.u)} and ρ = {bound.tail.rho:.3f}, which are estimates from the lengths."
+        tail = f" W follows from the estimates U = {large_number(bound.tail.u)} and ρ = {bound.tail.rho:.3f}."
     st.caption(
         f"{theorems[-1] if bound.tail else theorems[0]} for the {learned.loss.replace('_', ' ')} loss, with "
         f"κ = {large_number(bound.kappa)}, $N_T$ = {bound.n:,}, α = {bound.alpha:.3g} as paired, β = {bound.beta:g} "
@@ -111,16 +113,12 @@ def goodness(result: Result, palette: Palette, delta: float) -> None:
         )
 
     (ours, stood_in), (theirs, theirs_stood_in) = measure(result.model), measure(result.baseline_model)
-    share = st.slider(
-        "Margin γ, as a share of the plots' width", 1, 100, 20, format="%d%%", width=360, key="margin share"
-    )
-    gamma = float(max(ours.gammas[share - 1], theirs.gammas[share - 1]))
+    steps = sorted({float(f"{gamma:.2g}") for gamma in np.maximum(ours.gammas, theirs.gammas)})
+    gamma = st.select_slider("Margin γ", steps, steps[len(steps) // 5], width=360)
     curves = [(result.run.curve.name, ours, LEARNED), (result.run.baseline.name, theirs, BASELINE)]
     for definition, column in enumerate(st.columns(2, gap="large"), 1):
         with column:
-            st.markdown(
-                f"**Definition {definition}** · {('counts the items under the margin', 'weighs how far under they are')[definition - 1]}"
-            )
+            st.markdown(f"**Definition {definition}** · {_DEFINITIONS[definition]}")
             chart(goodness_curves(curves, definition, gamma), f"definition {definition}")
     rows = [
         (
@@ -178,6 +176,7 @@ def certificate(result: Result, delta: float) -> None:
         say("It does not hold if the opened model was trained or tuned on any of these test items.", "notice")
     if visit.has_seen_test(parts):
         say(
-            "The test items were among those triaged, cleaned or used with another seed. If that guided a choice, the certificate is too kind.",
+            "The test items were among those triaged, cleaned or used with another seed. "
+            "If that guided a choice, the certificate is too kind.",
             "notice",
         )

@@ -24,6 +24,9 @@ _EXAMPLE = "word,language\nthrough,english\ntoujours,french\n…"
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16-le", "shift_jis", "gb18030")
 _SEPARATOR_NAMES = {sign: name for name, sign in SEPARATORS.items()}
 _WAIT_SECONDS = 0.5
+_AUTO = "\0"  # which no column can be named
+# After any other change the classes may be others, and a grouping of the old ones would fail.
+_KEEP_CLASSES = ("tokens", "fold_case", "threshold", "polarity", "size", "features", "missing", "item_column")
 
 
 def uploaded(files: Any) -> tuple[tuple[str, bytes], ...]:
@@ -77,7 +80,7 @@ def intake(visit: Visit) -> None:
 
 
 class _Options:
-    """Widgets for the arguments of `read`. Left empty, each shows what the reader decided."""
+    """Widgets for the arguments of `read`. On auto, each shows what the reader decided."""
 
     def __init__(self, visit: Visit, origin: Origin) -> None:
         self.visit, self.origin = visit, origin
@@ -92,19 +95,22 @@ class _Options:
             )
             _read(self.visit, Origin(self.origin.files, others | kept | ({} if value == usual else {name: value})))
 
-        mirrored(widget, f"read {name}", self.origin.options.get(name, usual), store, label=label, **options)
-
-    def choice(self, name: str, label: str, choices: Sequence[Any], decided: Any, **options: Any) -> None:
-        text = options.setdefault("format_func", str)
-        asked = [self.origin.options[name]] if name in self.origin.options else []
-        placeholder = "Auto" if decided is None else f"Auto: {text(decided)}"
-        choices = list(dict.fromkeys([*choices, *asked]))
-        self.widget(
-            st.selectbox, name, label, options=choices, index=None, placeholder=placeholder, width=210, **options
+        mirrored(
+            widget,
+            f"read {name} {id(self.origin)} {self.visit.draft is None}",
+            self.origin.options.get(name, usual),
+            store,
+            label=label,
+            **options,
         )
 
-
-_KEEP_CLASSES = ("tokens", "fold_case", "threshold", "polarity", "size", "features", "missing", "item_column")
+    def choice(self, name: str, label: str, choices: Sequence[Any], decided: Any, **options: Any) -> None:
+        text, asked = options.pop("format_func", str), self.origin.options.get(name, _AUTO)
+        automatic = "Auto" if decided is None or asked != _AUTO else f"Auto: {text(decided)}"
+        self.widget(
+            st.selectbox, name, label, _AUTO, options=list(dict.fromkeys([_AUTO, *choices, asked])), width=210,
+            format_func=lambda choice: automatic if choice == _AUTO else text(choice), **options,
+        )  # fmt: skip
 
 
 def _decisions(data: Dataset) -> str:

@@ -103,7 +103,8 @@ def from_pairs(visit: Visit) -> None:
     key = (upload[0], tokens, settings, visit.settings.seed)
     pairs, costs, items = computed("pairs", key, partial(learn, visit.settings.seed))
     say(
-        f"Learned from {counted(len(pairs), 'pair')} in {pairs.name}, with β {costs.beta_:g} and a margin of {costs.eta_gamma_:g}.",
+        f"Learned from {counted(len(pairs), 'pair')} in {pairs.name}, "
+        f"with β {costs.beta_:g} and a margin of {costs.eta_gamma_:g}.",
         "lead",
     )
     notices([*pairs.notices, *costs.notices_])

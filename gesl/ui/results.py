@@ -69,12 +69,13 @@ def current_result() -> tuple[Result, Palette]:
 
 def current_model() -> Shown:
     visit = this_visit()
-    settings_controls(visit)
     with st.container(key="status"):
         if (reading := visit.jobs.get("read")) is not None and reading.active:
             follow(reading, "read")
-            st.stop()
-        shown = _trained(visit) if visit.opened is None else _opened(visit, *visit.opened)
+            shown = None
+        else:
+            shown = _trained(visit) if visit.opened is None else _opened(visit, *visit.opened)
+    settings_controls(visit)
     if shown is None:
         st.stop()
     return shown

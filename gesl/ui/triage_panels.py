@@ -133,7 +133,8 @@ def cleaning_status(visit: Visit) -> None:
         data, dropped = visit.data, len(visit.history[0]) - len(visit.data)
         rounds = counted(len(visit.history) - 1, "round")
         say(
-            f"After {rounds} of cleaning, with {counted(dropped, 'item')} dropped, every page now uses the cleaned data.",
+            f"After {rounds} of cleaning, with {counted(dropped, 'item')} dropped, "
+            "every page now uses the cleaned data.",
             "notice",
         )
         with st.container(horizontal=True):

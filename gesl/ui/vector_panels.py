@@ -1,0 +1,64 @@
+"""What pages show for tables of numbers, in place of edits."""
+
+from functools import partial
+
+import streamlit as st
+
+from gesl.plots.vectors import decision_regions, matrix_map, metric_ranking, space_after, space_before
+from gesl.studies.metric_ranking import rank_metrics
+from gesl.studies.runs import Parts, Result
+from gesl.ui.blocks import chart, notices, say, table_downloads
+from gesl.ui.controls import class_choice
+from gesl.ui.frame import section
+from gesl.ui.progress import on_request
+from gesl.ui.results import Shown
+
+
+def learned_matrix(shown: Shown) -> None:
+    learned = shown.model.similarity_
+    if not any(hasattr(learned, name) for name in ("gamma_", "map_", "maps_")):
+        say("This model's similarity has no learned matrix.", "notice")
+        return
+    matrix = class_choice(shown.palette, "matrix class") if len(shown.palette.classes) > 2 else 0
+    chart(matrix_map(learned, shown.examples.features, matrix), "matrix")
+    axes = "scaled features"
+    if learned.kernel_pca_:
+        axes = "kernel principal components; without kernel PCA they would be the features"
+    st.caption(
+        f"Rows and columns are the {axes}. A cell says how much the product of two of them adds to the similarity. "
+        + "SLLC's matrix has rank one, so every column is a multiple of every other." * hasattr(learned, "gamma_")
+    )
+
+
+def regions(result: Result) -> None:
+    section("Where is the boundary?", "What each model predicts all over the plane, under the validation items.")
+    sides = ((result.run.curve.name, result.model), (result.run.baseline.name, result.baseline_model))
+    for column, (name, model) in zip(st.columns(2, gap="medium"), sides, strict=True):
+        with column:
+            st.markdown(f"**{name}**")
+            chart(decision_regions(model, result.run.parts.validation), f"regions {name}")
+
+
+def spaces(result: Result) -> None:
+    section("The items' own space, before and after learning")
+    for column, name, plot in zip(
+        st.columns(2, gap="medium"), ("Before", "After"), (space_before, space_after), strict=True
+    ):
+        with column:
+            st.markdown(f"**{name}**")
+            chart(plot(result.model, result.run.parts.validation), f"space {name}")
+
+
+def rivals(parts: Parts, repeats: int) -> None:
+    say("Which metric finds the best neighbours?", "title")
+    work = partial(rank_metrics, parts.without_test, repeats=repeats, seed=parts.seed)
+    job = on_request("rivals", (parts.key, repeats), "Run the study", work)
+    if job is None:
+        st.caption("The fixed metrics, SLLC, LMNN and its variants, ITML and LEGO. The test items stay untouched.")
+    elif (ranking := job.result) is not None:
+        say(ranking.verdict(), "lead" if ranking.finished else "small")
+        chart(metric_ranking(ranking), "ranking")
+        notices(f"{method}: {why}" for method, why in ranking.refusals.items())
+        st.caption(ranking.protocol())
+        if job.succeeded and (rows := ranking.table()):
+            table_downloads("metrics", lambda: (list(rows[0]), [list(row.values()) for row in rows]))

@@ -1,0 +1,41 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import Error
+
+from tests.explorer.driver import Visitor, chromium, served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with ExitStack() as stack:
+        try:
+            started = stack.enter_context(chromium())
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Chromium is missing: install it, or run `playwright install chromium`")
+        yield started
+
+
+@pytest.fixture(scope="package")
+def server():
+    with served() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens an address. No visit may ask another host for anything, or make the server log a traceback."""
+    visitors, logged = [], len(server.log)
+
+    def open_address(address="", **options):
+        visitors.append(Visitor(browser, server.url + address, **options))
+        return visitors[-1]
+
+    yield open_address
+    for visitor in visitors:
+        visitor.context.close()
+        assert [url for url in visitor.requests if not url.startswith((server.url, "data:", "blob:"))] == []
+    assert "Traceback" not in server.log[logged:]

@@ -1,0 +1,122 @@
+"""Links, clicks, mistakes and neighbours on one server, in real Chromium."""
+
+import re
+import signal
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+import gesl
+from tests.explorer import files
+from tests.explorer.driver import Visitor, served
+
+CONTENT = {
+    "": "GESL accuracy",
+    "train": "Did the solver converge?",
+    "data": "2,600",
+    "costs": "Do the costs part the classes?",
+    "phi-space": "The mistakes",
+    "reasonable-points": "Which fragments tell the classes apart?",
+    "guarantees": "This bound is vacuous",
+    "try-it": "How the points voted",
+    "own-costs": "This edit now costs",
+    "compare": "Run the study",
+    "triage": "Repeats",
+    "lesson-edit-distance?a=ab&b=ba": "You found it",
+    "lesson-digits?turned=180": "You found it",
+    "lesson-goodness": "fall short of γ",
+    "lesson-learning?share=0.2": "8 of 8",
+    "lesson-guarantees?tested=1600": "You found it",
+    "lesson-metrics?stretch=8.0&angle=30": "You found it",
+}
+
+
+@pytest.mark.parametrize("address", CONTENT)
+def test_a_cold_link_opens_its_page(visit, address):
+    visitor = visit(address).sees(CONTENT[address])
+    assert not visitor.page.get_by_text("Page not found").count()
+
+
+def test_a_shared_link_restores_the_state(visit):
+    teacher = visit("?demo=peptides&seed=3").sees("GESL accuracy").settle()
+    teacher.nudge("beta").sees("Run 2").settle().nudge("lam").settle()
+    teacher.page.get_by_role("radio", name="Levenshtein").click()
+    teacher.sees("Run 3").settle().go("ϕ-space").main.get_by_role("radio", name="PCA").click()
+    teacher.sees("First principal component").settle()
+
+    pupil = visit(teacher.page.url.split("/", 3)[3]).sees("First principal component").settle()
+    assert pupil.status.inner_text() == teacher.status.inner_text().replace("Run 3", "Run 1")
+    assert pupil.main.locator(".listing").inner_text() == teacher.main.locator(".listing").inner_text()
+    expect(pupil.page.get_by_role("radio", name="Levenshtein")).to_be_checked()
+
+
+def test_clicks_on_figures_lead_to_their_rows(visit):
+    visitor = visit().sees("GESL accuracy").settle()
+    largest = int(visitor.figure("GESL size"))
+    visitor.click_on(visitor.main.locator(".js-plotly-plot").first.locator(".trace").last.locator(".point").nth(1))
+    expect(visitor.page).to_have_url(re.compile("lam="))
+    assert int(visitor.settle().figure("GESL size")) < largest / 4
+
+    visitor.go("Costs").click_on(visitor.main.locator(".js-plotly-plot .point").first)
+    expect(visitor.main.locator(".step.marked").first).to_have_text("–a")
+    visitor.go("ϕ-space").drag(
+        visitor.main.locator(".nsewdrag").first, [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]
+    )
+    visitor.sees(re.compile(r"\d{3} items selected under GESL"))
+
+
+def test_training_survives_a_page_switch_and_can_be_cancelled(visit):
+    visitor = visit("?demo=peptides").sees("GESL accuracy").settle()
+    visitor.page.get_by_text("More settings").click()
+    visitor.page.get_by_role("radio", name="cvxpy").click()  # slow enough to be caught at work
+    visitor.sees("is of earlier settings").page_link("Costs").click()
+    expect(visitor.page.locator("h1")).to_have_text("Costs")
+    visitor.sees("is of earlier settings").click("Cancel").sees("Training was cancelled")
+    faded = "plot => getComputedStyle(plot.closest('[data-testid=stMainBlockContainer] > * > *')).opacity"
+    assert float(visitor.settle().main.locator(".js-plotly-plot").first.evaluate(faded)) < 0.5
+    visitor.click("Train").sees("Run 2")
+
+
+def test_bad_input_is_named_and_loses_nothing(visit):
+    visitor = visit("data?demo=peptides").settle()
+    for content, cause in ((b"", "empty"), (b"word,label\nab,x\ncd,x\nef,x\n", "one class")):
+        visitor.upload(files.payload("bad.csv", content))
+        expect(visitor.main.get_by_role("alert")).to_contain_text(cause)
+        assert visitor.settle().figure("Items") == "412"
+    accuracy = visitor.go("Train").figure("GESL accuracy")
+    visitor.upload(files.payload("model.json", b'{"format": "gesl-model", "version": 99}'))
+    expect(visitor.main.get_by_role("alert")).to_contain_text("Upgrade")
+    assert visitor.figure("GESL accuracy") == accuracy
+
+
+def test_a_model_opens_without_its_data_and_labels_a_file(visit, tmp_path):
+    data = files.sampled("words", 400)
+    gesl.save(model := gesl.GESLClassifier(random_state=0).fit(data.items, data.labels), tmp_path / "words.json")
+    visitor = visit("?demo=peptides").sees("Open a saved model").settle().upload(tmp_path / "words.json")
+    visitor.sees("needs the data").go("Try it").main.get_by_role("tab", name="A file of items").click()
+    visitor.sees("with or without labels").settle().upload(files.payload("new.txt", b"quickly\ntoujours\nnight\n"))
+    visitor.sees("Labelled 3 items")
+    lines = visitor.download("CSV", tmp_path).read_text("utf-8-sig").splitlines()
+    assert [line.split(",")[1] for line in lines[1:]] == model.predict(["quickly", "toujours", "night"]).tolist()
+
+
+def test_visits_at_once_each_get_their_own_result(visit):
+    visitors = [visit("data").settle() for _ in range(3)]
+    for seed, visitor in enumerate(visitors):
+        visitor.upload(files.payload("words.csv", files.words(seed)[1]))
+    for visitor in visitors:
+        visitor.sees("Read ").settle().page_link("Reasonable points").click()
+    for seed, visitor in enumerate(visitors):
+        shown = visitor.sees("The model keeps").settle().main.locator(".card .item").all_inner_texts()
+        assert shown and {*shown} <= {*files.sampled("words", 400, seed).items}
+
+
+def test_streamlit_runs_the_app_and_ctrl_c_ends_it_during_a_fit(browser):
+    command = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless", "true", "--server.port")
+    with served(command=command) as server:
+        visitor = Visitor(browser, server.url + "costs?demo=digits10&alpha=0.4").sees("Cancel")
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+        assert f"127.0.0.1:{server.port}" in server.log
+        visitor.context.close()
