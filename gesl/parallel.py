@@ -1,14 +1,14 @@
 """Independent fits through joblib: on this machine's threads, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import Context, ContextVar, copy_context
 from typing import TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
 from gesl.errors import InputError, quoted
-from gesl.work import report, stoppable_together, thread_count
+from gesl.work import Cancelled, report, stoppable_together, thread_count
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -34,6 +34,8 @@ def cluster(scheduler: str | None) -> Iterator[None]:
     token = _on_cluster.set(True)
     try:
         with client, parallel_config(backend="dask", client=client):
+            if not client.nthreads():
+                raise InputError(f"The Dask scheduler at {quoted(scheduler)} has no workers. Start some.")
             yield
     finally:
         _on_cluster.reset(token)
@@ -57,7 +59,11 @@ def run_fits(
         yield from _reported(arriving, len(tasks), stage)
 
 
-def _reported(results: Iterator[Result], total: int, stage: str) -> Iterator[Result]:
-    for done, result in enumerate(results, 1):
-        yield result
-        report(stage, done / total)
+def _reported(results: Generator[Result, None, None], total: int, stage: str) -> Iterator[Result]:
+    try:
+        for done, result in enumerate(results, 1):
+            yield result
+            report(stage, done / total)
+    finally:
+        with suppress(Cancelled):  # joblib stops quietly on an error, but warns if it is merely left
+            results.throw(Cancelled())

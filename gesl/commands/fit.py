@@ -66,9 +66,8 @@ def fit(
         check_writable(output, inputs)
     if save_costs is not None:
         check_table_path(save_costs, inputs)
-        refuse(
-            ["save_costs"] * (output is not None and output.resolve() == save_costs.resolve()), "for the model's file"
-        )
+        if output is not None and output.resolve() == save_costs.resolve():
+            raise InputError(f"{output} is named for both the model and its costs. Give each its own name.")
     started = time.perf_counter()
     with cluster(source.scheduler), progress():
         if source.pairs:
@@ -126,6 +125,7 @@ def _fit_classifier(train: "Dataset", test: "Dataset", settings: Summary, source
         if source.tunes:
             tuning = tune(train.items, train.labels, max_size=source.max_size, **settings)
             model, tuned = tuning.model, {"validation_accuracy": tuning.accuracy, "trials": len(tuning.trials)}
+            model.notices_ += tuning.notices
         else:
             model.set_params(**settings).fit(train.items, train.labels)
     with located(test.name):

@@ -23,6 +23,7 @@ _MAX_VISITS = 400_000_000  # a round's check of every pair counts as a visit to 
 _EASY_STEP = 1e-3
 _OVERSHOOT = 1.3
 _NEAR_SHARE = 0.1
+_B2_SHARE = 0.1
 
 
 @kernel
@@ -32,7 +33,7 @@ def _copy_rows(
 ) -> None:  # fmt: skip
     at = uint64(0)
     for place in range(len(rows)):
-        norm = 1.0
+        norm = 0.0
         for entry in range(uint64(starts[rows[place]]), uint64(starts[rows[place] + 1])):
             to_columns[at], to_values[at] = columns[entry], values[entry]
             norm += np.float64(values[entry]) * values[entry]
@@ -60,7 +61,7 @@ def script_costs(counts: Counts, costs: Array) -> Array:
 def _descend(
     starts: Array, columns: Array, values: Array, norms: Array, alike: Array, u: Array, order: Array,
     raw: Array, least: Array, most: Array, raw_b2: float, low: float, high: float, eta: float, scale: float,
-    budget: int,
+    b2_weight: float, budget: int,
 ) -> tuple[float, int]:  # fmt: skip
     """Sweep the rows until `budget` visits are spent. `raw` and `raw_b2` are C and B2 before they are clipped."""
     live, visits, near = len(order), 0, np.inf
@@ -75,11 +76,11 @@ def _descend(
                 excess += values[entry] * min(most[columns[entry]], max(least[columns[entry]], raw[columns[entry]]))
             sign = 1.0 if alike[row] else -1.0
             residual = sign * excess + (0.0 if alike[row] else eta)
-            moved = min(1.0, max(0.0, u[row] + _OVERSHOOT * residual / (norms[row] * scale)))
+            moved = min(1.0, max(0.0, u[row] + _OVERSHOOT * residual / ((norms[row] + b2_weight) * scale)))
             if moved != u[row]:
                 step = (moved - u[row]) * sign * scale
                 u[row], worst = moved, max(worst, abs(residual))
-                raw_b2 += step
+                raw_b2 += step * b2_weight
                 for entry in entries:
                     raw[columns[entry]] -= step * values[entry]
             elif abs(residual) > near:
@@ -116,6 +117,8 @@ def solve_hinge(programme: Programme, tol: float, start: Solution | None = None)
     full_scale = 1 / (2 * beta * n)
     scale = min(full_scale, math.sqrt(full_scale * _EASY_STEP))
     hold = 1 - scale / full_scale
+    # Long scripts take short steps, and B2 would barely move unless it counted for more.
+    b2_weight = max(1.0, _B2_SHARE * float(_compacted(counts, np.arange(0, n, 1 + n // 1_000))[3].mean()))
 
     u, costs, pull, b2 = np.zeros(n), np.zeros(len(counts.cells)), np.zeros(len(counts.cells)), (low + high) / 2
     if start is not None and start.multipliers is not None:
@@ -129,10 +132,10 @@ def solve_hinge(programme: Programme, tol: float, start: Solution | None = None)
     while len(history) < MAX_ROUNDS and visits + n * len(history) < _MAX_VISITS:
         rng.shuffle(rows)
         raw, moved = hold * costs + pull * (n * scale), u[rows]
-        b2 += scale * float(2 * (u * alike).sum() - u.sum())
+        b2 += scale * b2_weight * float(2 * (u * alike).sum() - u.sum())
         b2, spent = _descend(
             *_compacted(counts, rows), alike[rows], moved, np.arange(len(rows), dtype=np.uint32),
-            raw, least, most, b2, low, high, eta, scale, max(2 * n, 10_000),
+            raw, least, most, b2, low, high, eta, scale, b2_weight, max(2 * n, 10_000),
         )  # fmt: skip
         u[rows], visits = moved, visits + spent
         pull = (raw - hold * costs) / (n * scale)

@@ -1,5 +1,6 @@
 """The sparse classifier for any number of classes, along a ladder of λ."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ LADDER = (
 )
 POINTS_PER_CLASS = 150
 _STAGE = "Choosing reasonable points"
+_CELLS_WORTH_THREADS = 50_000
 NEAR_BEST = 0.0025
 
 
@@ -45,8 +47,8 @@ class LambdaPath:
         scores = (class_scores(similarities[..., used], w[:, used]) for w in self.weights for used in [w.any(axis=0)])
         return np.array([(predicted_classes(score) == classes).mean() for score in scores])
 
-    def last(self) -> "LambdaPath":
-        return LambdaPath(self.lams[-1:], self.weights[-1:], self.points_chosen[-1:])
+    def only(self, step: int) -> "LambdaPath":
+        return LambdaPath(self.lams[[step]], self.weights[[step]], self.points_chosen[[step]])
 
     def refitted(self, similarities: np.ndarray, signs: np.ndarray, share: float, n_jobs: int | None) -> "LambdaPath":
         """Each model's points with new weights, for a `share` of the λ that chose them, and also shrank them."""
@@ -68,9 +70,8 @@ class LambdaPath:
 
 def class_scores(similarities: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Items × classifiers. Unlike BLAS, `einsum` gives the same bits on any number of threads."""
-    return np.einsum(
-        "cij,cj->ic" if similarities.ndim == 3 else "ij,cj->ic", np.ascontiguousarray(similarities), weights
-    )
+    spelling = "cij,cj->ic" if similarities.ndim == 3 else "ij,cj->ic"
+    return np.einsum(spelling, np.ascontiguousarray(similarities), np.ascontiguousarray(weights))
 
 
 def predicted_classes(scores: np.ndarray) -> np.ndarray:
@@ -101,13 +102,14 @@ def fit_path(
         weight_path(by_landmark[row] if by_landmark.ndim == 3 else by_landmark, own, lams)
         for row, own in enumerate(signs)
     ]
+    threads = 1 if math.prod(similarities.shape[-2:]) < _CELLS_WORTH_THREADS else n_jobs
     weights: list[np.ndarray] = []
     chosen: list[float] = []
     done = 0.0
     while len(weights) < len(lams) and done <= 1:
         report(_STAGE, done)
         with watch_as(_STAGE, done, done):
-            weights.append(np.array(run_blocks(next, paths, _STAGE, n_jobs)))
+            weights.append(np.array(run_blocks(next, paths, _STAGE, threads)))
         chosen.append(np.count_nonzero(weights[-1]) / len(paths))
         done = len(weights) / len(lams) if points is None else chosen[-1] / points
         if size is not None:

@@ -15,6 +15,8 @@ Rule = tuple[str | None, str | None, str, float]
 
 def limits_by_cell(rules: Sequence[Rule], alphabet: list[str], symmetric: bool) -> dict[int, tuple[float, float]]:
     """The least and the most for each flat cell that a rule names. None in a rule is the gap."""
+    if not isinstance(rules, list | tuple):
+        raise InputError(f"constraints is {quoted(rules)}. Give a list of rules, or a function of C and the alphabet.")
     index = {symbol: place for place, symbol in enumerate([None, *alphabet])}
     limits: dict[int, tuple[float, float]] = {}
     for rule in rules:

@@ -106,6 +106,8 @@ def _matrix(grid: Grid) -> tuple[np.ndarray, list[str], float | None]:
         if repeats := [name for at, name in enumerate(names) if symbols[at] in symbols[:at]]:
             raise InputError(f"Two {side}s are named {quoted(repeats[0])}. Mend one; if accents were lost, use UTF-8.")
     alphabet = sorted({symbol for symbol in map(_symbol_of, sources + targets) if symbol is not None})
+    if not alphabet:
+        raise InputError("The table names no symbol. Add a row and a column for each.")
     axis = [None, *alphabet]
     index = {symbol: place for place, symbol in enumerate(axis)}
     columns = {at: index[_symbol_of(name)] for at, name in enumerate(header) if at and name}

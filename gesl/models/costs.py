@@ -14,7 +14,7 @@ from gesl.edit.compare import Counts, pair_costs, pair_counts, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
-from gesl.errors import InputError, check_choice, check_count, check_number, counted
+from gesl.errors import InputError, check_choice, check_count, check_number, counted, quoted
 from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.pairs import PAIRINGS
 from gesl.learn.programme import LN2, LOSSES, Programme, Solution
@@ -152,6 +152,8 @@ class GESL(CostSimilarity):
         check_choice("pairing", self.pairing, ("auto", *PAIRINGS))
         check_choice("loss", self.loss, LOSSES)
         check_choice("solver", self.solver, SOLVERS)
+        if self.symmetric not in (True, False):
+            raise InputError(f"symmetric is {quoted(self.symmetric)}. Give True or False.")
         check_number("blend", self.blend, 0, 1, closed=True)
         check_number("tol", self.tol, 0, 1)
         check_count("max_pairs", self.max_pairs, 20)
@@ -169,7 +171,8 @@ class GESL(CostSimilarity):
     ) -> None:  # fmt: skip
         """Set the fitted attributes, and only once nothing can fail or be cancelled any more."""
         symmetric, side = bool(self.symmetric), len(alphabet) + 1
-        beta = rules.automatic_beta(median, paired_items) if is_auto(self.beta) else float(self.beta)
+        given = len(pairs) if pairing == "given" else None
+        beta = rules.automatic_beta(median, paired_items, given) if is_auto(self.beta) else float(self.beta)
         eta = rules.automatic_eta(pairing) if is_auto(self.eta_gamma) else float(self.eta_gamma)
         key = (matcher.key, len(alphabet), digest(pairs, alike), symmetric)
         counts = kept(
@@ -219,7 +222,7 @@ class GESL(CostSimilarity):
         self, counts: Counts, alphabet: list[str]
     ) -> tuple[Counts, np.ndarray | None, Callable[[Any], list[Any]] | None]:
         """The counts with a column for each constrained cell, and the constraints as bounds or for cvxpy."""
-        if not self.constraints:
+        if self.constraints is None or (isinstance(self.constraints, list | tuple) and not self.constraints):
             return counts, None, None
         symmetric = bool(self.symmetric)
         if callable(self.constraints):

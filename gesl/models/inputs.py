@@ -47,7 +47,9 @@ def label_array(labels: Any) -> np.ndarray:
         raise InputError(f"The labels have the shape {array.shape}. Give one label for each item.")
     kinds = {type(label) for label in labels}
     plain = len(kinds) == 1 and (issubclass(kind := kinds.pop(), np.generic) or kind in (str, int, float, bool))
-    return np.array(labels) if plain else np.fromiter(labels, object, len(labels))
+    if plain and (array := np.array(labels)).tolist() == list(labels):
+        return array
+    return np.fromiter(labels, object, len(labels))
 
 
 def encode_labels(labels: Any, items: int) -> tuple[np.ndarray, np.ndarray]:

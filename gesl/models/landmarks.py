@@ -121,7 +121,7 @@ class LandmarkClassifier(SimilarityClassifier):
             path = training.path()
             training.finish(self, path, path.best(training.cross_validated(path)))
         else:
-            training.finish(self, training.refitted(training.chosen(ladder_to(float(self.lam))).last()), 0)
+            training.finish(self, training.refitted(training.chosen(ladder_to(float(self.lam))).only(-1)), 0)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -238,7 +238,9 @@ class Training:
 
         with watch_as("Choosing λ", 0, 1):
             right = sum(run_blocks(right_answers, range(_FOLDS), "Choosing λ", self.model.n_jobs))
-        return np.pad(right / len(classes), (0, len(path.lams) - len(lams)))
+        # The fit to the training items counts as one more item. It decides only where there are very few.
+        right += path.accuracies(self.matrix, classes)[: len(lams)]
+        return np.pad(right / (len(classes) + 1), (0, len(path.lams) - len(lams)))
 
     def finish(self, model: LandmarkClassifier, path: LambdaPath, step: int) -> None:
         """Make `model` the classifier at one step of a path."""

@@ -32,14 +32,16 @@ def automatic_pairing(classes: np.ndarray, distances: np.ndarray) -> str:
     return "levenshtein" if (classes[nearest] == classes[: len(nearest)]).mean() >= _TIGHT_CLUSTERS else "random"
 
 
-def automatic_beta(median_distance: float, items: int) -> float:
-    """Longer scripts need smaller costs, and so a heavier penalty for the same effect. So do fewer items."""
-    wanted = 1e-4 * (median_distance / 6) ** 2 * max(1, 1_000 / items)
+def automatic_beta(median_distance: float, items: int, given_pairs: int | None = None) -> float:
+    """Longer scripts need smaller costs, and so a heavier penalty for the same effect. So do fewer items or pairs."""
+    scarcity = 1_000 / items if given_pairs is None else min(100, 300_000 / given_pairs)
+    wanted = 1e-4 * (median_distance / 6) ** 2 * max(1, scarcity)
     return min(BETAS, key=lambda beta: abs(math.log(beta / wanted)))
 
 
 def automatic_eta(pairing: str) -> float:
-    return 0.5 if pairing == "levenshtein" else 0.3
+    """Given pairs are mostly easy. Only a margin above ln 2 lets B2 reach 0, so that alike ones still lower costs."""
+    return {"random": 0.3, "levenshtein": 0.5, "given": 1.0}[pairing]
 
 
 @dataclass(frozen=True)

@@ -78,19 +78,26 @@ class _Task(NamedTuple):
 
 
 def _try_in_turn(task: _Task) -> list[np.ndarray]:
-    """For each model, its sizes and accuracies along λ. Each starts from the costs of the one before."""
-    curves = []
+    """Each model's solver starts from the costs of the one before."""
     with keeping(), starting_warm():
-        for model in task.models:
-            training = Training(model, task.fold.items, task.fold.classes)
-            # The loss is a sum, so fewer items need a smaller λ for the same effect.
-            lams = [lam * len(training.rows) / task.total for lam in task.lams]
-            path = training.chosen(lams, size=task.size)
-            path = training.refitted(path if task.size else path.last())
-            places = {own: place for place, own in enumerate(training.labels.tolist())}
-            classes = np.array([places.get(own, -1) for own in task.fold.held_classes.tolist()])
-            curves.append(np.array([path.sizes, path.accuracies(training.similarities(task.fold.held_items), classes)]))
-    return curves
+        return [_curve(Training(model, task.fold.items, task.fold.classes), task) for model in task.models]
+
+
+def _curve(training: Training, task: _Task) -> np.ndarray:
+    """Sizes and accuracies along λ."""
+    # The loss is a sum, so fewer items need a smaller λ for the same effect.
+    path = training.chosen([lam * len(training.rows) / task.total for lam in task.lams], size=task.size)
+    places = {own: place for place, own in enumerate(training.labels.tolist())}
+    classes = np.array([places.get(own, -1) for own in task.fold.held_classes.tolist()])
+    similarities, found = training.similarities(task.fold.held_items), []
+    for step in range(len(path.lams)) if task.size else [-1]:
+        model = training.refitted(path.only(step))
+        found.append((model.sizes[0], model.accuracies(similarities, classes)[0]))
+        # Refitting many points is slow, and pointless once it has begun to overfit.
+        best_size = max(found, key=lambda one: one[1])[0]
+        if training.model.refit_share < 1 and found[-1][0] > max(_SMALLEST_LIMIT, 2 * best_size):
+            break
+    return np.array(found).T
 
 
 class Search:
@@ -141,7 +148,8 @@ class Search:
         lams, size = (list(LADDER), self.limit) if is_auto(self.model.lam) else (ladder_to(float(self.model.lam)), None)
         if size and near_best and not self.max_size:
             size = min(size, max(_SMALLEST_LIMIT, int(1.5 * self.best.sizes[self.best.step])))
-        models = [[clone(self.model).set_params(**settings) for settings in chain] for chain in tried]
+        threads = {"n_jobs": 1} if len(tried) * len(self.folds) > 1 else {}  # the tasks already fill the cores
+        models = [[clone(self.model).set_params(**settings | threads) for settings in chain] for chain in tried]
         total = min(len(self.items), MAX_ROWS)
         tasks = [_Task(chain, fold, lams, total, size) for chain in models for fold in self.folds]
         results = iter(list(run_fits(_try_in_turn, tasks, "Tuning", self.model.n_jobs)))
@@ -192,7 +200,7 @@ def _lam_within(training: Training, lam: float, max_size: int) -> float:
     """`lam`, or else about the smallest larger value whose model has some points, but no more than `max_size`."""
 
     def size_at(lam: float) -> int:
-        return int(training.refitted(training.chosen(ladder_to(lam)).last()).sizes[0])
+        return int(training.refitted(training.chosen(ladder_to(lam)).only(-1)).sizes[0])
 
     if (size := size_at(lam)) <= max_size:
         return lam

@@ -41,6 +41,7 @@ class Tuning:
     best: Trial
     trials: list[Trial]
     max_size: int | None
+    notices: list[str]
 
     @property
     def accuracy(self) -> float:
@@ -74,7 +75,10 @@ def tune(
         search = searched(X, y, validation, max_size, random_state, fixed)
         with watch_as("Training with the best settings", 0.9, 1):
             model = search.fitted()
-    return Tuning(model, search.best.settings | {"lam": model.lam_}, search.best, search.trials, search.max_size)
+    sampled, total = len(search.sample), len(search.items)
+    notices = [f"The settings were searched on a sample of {sampled:,} of the {total:,} items."] * (sampled < total)
+    settings = search.best.settings | {"lam": model.lam_}
+    return Tuning(model, settings, search.best, search.trials, search.max_size, notices)
 
 
 def searched(X: Any, y: Any, validation: Any, max_size: int | None, random_state: Any, fixed: dict[str, Any]) -> Search:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gesl.errors import check_choice, check_count, check_number
+from gesl.errors import InputError, check_choice, check_count, check_number
 from gesl.learn.programme import LN2, LOSSES
 
 
@@ -126,6 +126,10 @@ def stability_bound(
 
     Given the items' `lengths` in place of `max_length`, it is Theorem 7, which needs no greatest length.
     """
+    if lengths is not None:
+        lengths = np.asarray(lengths).ravel()
+        if lengths.dtype.kind not in "iuf" or not len(lengths) or not (np.isfinite(lengths) & (lengths >= 0)).all():
+            raise InputError("lengths must hold the length of each training item. Give numbers of at least 0.")
     return StabilityBound(
         check_number("empirical_loss", empirical_loss, closed=True),
         check_count("n", n),
@@ -135,6 +139,6 @@ def stability_bound(
         check_number("max_length", max_length) if lengths is None else float(np.max(lengths)),
         check_number("delta", delta, 0, 1),
         check_choice("loss", loss, LOSSES),
-        None if lengths is None else LengthTail.fitted(np.asarray(lengths)),
+        None if lengths is None else LengthTail.fitted(lengths),
         trees,
     )
