@@ -40,7 +40,7 @@ def paper_report(rerun: Rerun, quick: bool) -> str:
     page.paragraph(rerun.comparisons["cost_items"].verdict(), "lead")
     page.paragraph(
         "The paper is Bellet, Habrard and Sebban, “Good edit similarity learning by loss minimization” (2012). This "
-        f"run is on {len(rerun.data):,} items from {rerun.data.name}. Unless those are the paper's own, compare the "
+        f"run is on {rerun.data.name}, of {len(rerun.data):,} items. Unless those are the paper's own, compare the "
         "gaps between methods, not the accuracies themselves."
         + " It is a quick run, on a sample and with two repeats, so expect noise."
         * quick

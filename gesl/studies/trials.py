@@ -11,12 +11,14 @@ from sklearn.frozen import FrozenEstimator
 from gesl.data.dataset import Dataset
 from gesl.data.split import split
 from gesl.edit.alphabet import symbol_counts
-from gesl.learn.path import NEAR_BEST, POINTS_PER_CLASS
+from gesl.learn.path import POINTS_PER_CLASS
 from gesl.models.inputs import stratified_sample
 from gesl.models.landmarks import LandmarkClassifier, Training
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.stages import StageCache, keeping
 from gesl.studies.runs import data_key, path_answers, right_answers
+
+_TIE = 0.0025
 
 
 def sampled(data: Dataset, size: int, seed: int) -> Dataset:
@@ -61,7 +63,7 @@ def chosen(scores: Sequence[Score], within: float = np.inf) -> Score:
     """By validation alone: the smallest that is all but as accurate as the best of up to so many points."""
     allowed = [one for one in scores if 0 < one.size <= within] or [min(scores, key=lambda one: one.size or np.inf)]
     top = max(one.validation for one in allowed)
-    near = (one for one in allowed if one.validation >= top - NEAR_BEST)
+    near = (one for one in allowed if one.validation >= top - _TIE)
     return min(near, key=lambda one: (one.size, -one.validation))
 
 

@@ -13,7 +13,7 @@ from gesl.theory.certificate import SIGNIFICANCE
 
 class Claim(NamedTuple):
     claim: str
-    held: bool
+    held: bool | np.bool_
     evidence: str
 
 
@@ -43,19 +43,15 @@ def _leads(study: Comparison) -> Iterator[Claim]:
         )
 
 
-def _from_which(xs: tuple[float, ...], holds: np.ndarray) -> float:
-    """The first x from which it always holds."""
-    return next((x for at, x in enumerate(xs) if holds[at:].all()), math.inf)
-
-
-def _since(x: float) -> str:
-    return f"from {x:,g} items" if x < math.inf else "not even with the most items"
+def _first(claim: str, study: Comparison, holds: np.ndarray, low: float, high: float) -> Claim:
+    """That something first `holds` at an x from `low` to `high`."""
+    x = study.xs[holds.argmax()]
+    return Claim(claim, holds.any() and low <= x <= high, f"first with {x:,g} items" if holds.any() else "at no size")
 
 
 def _settles(study: Comparison, by: int) -> Claim:
     ours = _means(study)[0]
-    settled = _from_which(study.xs, ours >= ours[-1] - 0.5)
-    return Claim(f"GESL settles, to half a point, by {by:,} items", settled <= by, _since(settled))
+    return _first(f"GESL is within half a point of its best by {by:,} items", study, ours >= ours.max() - 0.5, 0, by)
 
 
 def _everywhere(claim: str, study: Comparison, leads: np.ndarray, low: float, high: float) -> Iterator[Claim]:
@@ -70,12 +66,10 @@ def _word_claims(rerun: Rerun) -> Iterator[Claim]:
     study = rerun.comparisons["cost_items"]
     (ours, plain, rival), sizes = _means(study), _means(study, "size")[:, -1]
     evidence = f"{sizes[0]:.0f} points, against {sizes[1]:.0f} and {sizes[2]:.0f}"
-    yield Claim("GESL needs a third of their points, or fewer", 3 * sizes[0] <= sizes[1:].min(), evidence)
-    ahead = _from_which(study.xs, ours > plain)
-    yield Claim("GESL beats Levenshtein once it learns from over 20 items", ahead <= 50, _since(ahead))
+    yield Claim("GESL needs at most a third of the points of either", 3 * sizes[0] <= sizes[1:].min(), evidence)
+    yield _first("GESL needs about 20 items (at most 50) to beat Levenshtein", study, ours > plain, 0, 50)
     yield _settles(study, 500)
-    ahead = _from_which(study.xs, rival > plain)
-    yield Claim("The transducer needs about 200 items (100 to 500) to beat it", 100 <= ahead <= 500, _since(ahead))
+    yield _first("The transducer needs about 200 (100 to 500) to beat Levenshtein", study, rival > plain, 100, 500)
 
     study = rerun.comparisons["alpha"]
     random, near, *others = _means(study)
@@ -89,10 +83,12 @@ def _word_claims(rerun: Rerun) -> Iterator[Claim]:
     claim = "GESL beats both, whatever the classifier's training size"
     yield from _everywhere(claim, study, ours - np.max(others, axis=0), 0, math.inf)
     fewer = sizes[0] < sizes[1:].min(axis=0)
-    yield Claim("It has the fewest points at every such size", fewer.all(), f"at {fewer.sum()} of {len(fewer)}")
+    yield Claim("GESL has the fewest points at every such size", fewer.all(), f"at {fewer.sum()} of {len(fewer)}")
     if len(late := sizes[0][np.array(study.xs) >= 400]) > 1:
         evidence = f"from {late[0]:.0f} to {late[-1]:.0f} points"
-        yield Claim("Its size grows by under a quarter beyond 400 training items", late[-1] < 1.25 * late[0], evidence)
+        yield Claim(
+            "GESL's size grows by under a quarter beyond 400 training items", late[-1] < 1.25 * late[0], evidence
+        )
     yield from _lengths(rerun)
 
 
@@ -119,8 +115,7 @@ def _digit_claims(rerun: Rerun) -> Iterator[Claim]:
     yield Claim("GESL needs fewer points than both", sizes[0] < sizes[1:].min(), evidence)
     evidence = f"{rival.max():.1f}% at best, against {plain[0]:.1f}%"
     yield Claim("The transducer never matches Levenshtein", (rival < plain).all(), evidence)
-    level = _from_which(study.xs, ours >= plain)
-    yield Claim("GESL matches Levenshtein once it learns from 100 items", level <= 100, _since(level))
+    yield _first("GESL needs only 100 items to match Levenshtein", study, ours >= plain, 0, 100)
     yield _settles(study, 1_000)
 
     study = rerun.comparisons["alpha"]
@@ -134,7 +129,9 @@ def _digit_claims(rerun: Rerun) -> Iterator[Claim]:
     if (early := np.array(study.xs) <= 0.2).any() and not early.all():
         fall = near[-1] - near[early].max()
         yield Claim(
-            "Beyond α = 0.2 they lose a point or more", fall <= -1, f"{fall:+.1f} points at α = {study.xs[-1]:g}"
+            "Beyond α = 0.2, Levenshtein pairs lose a point or more",
+            fall <= -1,
+            f"{fall:+.1f} points at α = {study.xs[-1]:g}",
         )
 
     odd = [
