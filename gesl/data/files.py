@@ -4,7 +4,6 @@ import codecs
 import io
 import re
 from dataclasses import replace
-from itertools import islice
 
 from gesl.data import limits
 from gesl.data.columns import table_records
@@ -92,15 +91,10 @@ def _filled(grid: Grid) -> Grid:
     return grid
 
 
-def _check_line_count(text: str) -> None:
-    """Refuse a million rows before they are split. Titles get some room."""
-    if text.count("\n") > limits.ITEMS:
-        limits.check_item_count(sum(1 for _ in islice(re.finditer(r"\n[^\n]", text), 2 * limits.ITEMS)) - 100)
-
-
 def _text_grid(source: Source, text: str, separator: str | None) -> Grid:
     if stated := _STATED_SEPARATOR.match(text):
         text, separator = text[stated.end() :], stated[1] if separator is None else separator
+    limits.check_lines(text)
     grid = _filled(delimited_grid(text, likely_separator(text) if separator is None else separator))
     # The tables that this product writes begin with the mark.
     if source.content.startswith(codecs.BOM_UTF8) and "'" in text and (count := restore_defused(grid.rows)):
@@ -113,11 +107,11 @@ def _text_records(source: Source, text: str, asked: Layout, reading: Reading) ->
     if separator is None and not _STATED_SEPARATOR.match(text):
         may_be_numbers = reading.kind in (None, "vectors") and not reading.tokens
         if may_be_numbers and (is_libsvm(text) or (reading.kind and re.match(r"\s*\d+:\d", text))):
-            _check_line_count(text)
+            limits.check_lines(text)
             return libsvm_records(text, asked, reading)
         if source.suffix not in _TABLES and (records := _structured_records(source, text, asked, reading)):
             return records
-        _check_line_count(text)
+        limits.check_lines(text)
         separator = likely_separator(text)
         about_columns = (asked.header, asked.item_column, asked.label_column) != (None,) * 3
         if source.suffix in _TABLES[1:] and separator != "\t" and not is_table(delimited_grid(_head(text), separator)):

@@ -13,7 +13,10 @@ from gesl.errors import InputError, counted, listed, quoted
 
 def _spelling_key(label: str) -> str:
     # Single letters stay apart: in handwriting data, A and a are two classes.
-    return label if len(label) == 1 else re.sub(r"^(-?\d+)\.0$|^\+(\d+)$", r"\1\2", label.casefold())
+    if len(letter := label.removesuffix(".")) <= 1:
+        return letter
+    words = unicodedata.normalize("NFKC", label).removesuffix(".").casefold().split()
+    return re.sub(r"^(-?\d+)\.0$|^\+(\d+)$", r"\1\2", " ".join(words))
 
 
 def merged_spellings(labels: list[str]) -> tuple[list[str], list[str]]:

@@ -81,6 +81,11 @@ def test_the_limit_on_an_items_size_is_exact(name, make):
     assert "more than 10,000" in refusal(make(10_001), name)
 
 
+def test_an_endless_line_is_refused_before_it_is_split():
+    content = b"label,text\na," + b"a" * 12_000_000
+    assert peak_of_refusal("10,000,000 characters", content, "a.csv") < 4 * len(content)
+
+
 def test_small_files_that_would_make_huge_tables():
     assert peak_of_refusal("cells", "1 10000:1\n" * 13_000, "a.svm") < 20e6
     assert peak_of_refusal("cells", "a," * 200_000, "a.csv") < 20e6

@@ -13,12 +13,27 @@ import gesl
 from gesl.data.dataset import Layout
 from gesl.data.files import file_grid
 from gesl.data.sources import collect
+from tests.data.making import rows_of
 
 
 def expected(folder):
     files = json.loads((folder / "expected.json").read_text("utf-8"))["files"]
     assert files
     return [(folder / name, answers) for name, answers in files.items()]
+
+
+def test_files_as_people_save_them(outside_data):
+    folder = outside_data.parent / "inputs"
+    if not folder.is_dir():
+        pytest.skip("there is no folder of inputs beside GESL_DATA")
+    for name, answer in json.loads((folder / "expected.json").read_text("utf-8")).items():
+        if "error" in answer:
+            with pytest.raises(gesl.InputError, match=rf"line {answer['line']}\b"):
+                gesl.read(folder / name)
+        else:
+            data = gesl.read(folder / name)
+            assert (data.kind, [list(row) for row in rows_of(data)]) == (answer["kind"], answer["rows"]), name
+            assert data.notices or "notice" not in answer, name
 
 
 def test_newick(outside_data):

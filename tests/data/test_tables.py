@@ -115,6 +115,12 @@ def test_spellings_of_a_label_merge_unless_asked_not_to():
     assert read(text, merge_labels=False).labels == ["red", "Red", "red", "A", "a"]
 
 
+@pytest.mark.parametrize("typed", ["dark red.", "dark\xa0 red", "ｄａｒｋ red"])
+def test_a_slip_in_a_label_makes_no_new_class(typed):
+    data = read(f"label,text\ndark red,a\n{typed},b\ndark red,c\nC,d\nC++,e\n")
+    assert data.labels == [*["dark red"] * 3, "C", "C++"] and noticed(data, "Merged")
+
+
 @pytest.mark.parametrize("label", ["", "#N/A"])
 def test_a_row_with_no_label_is_left_out_only_from_training(label):
     data = read(f"{CLEAN}{label},stray\n")
