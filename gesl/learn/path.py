@@ -17,7 +17,7 @@ LADDER = (
 POINTS_PER_CLASS = 150
 _STAGE = "Choosing reasonable points"
 _CELLS_WORTH_THREADS = 50_000
-NEAR_BEST = 0.0025
+_NEAR_BEST = 0.0025
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class LambdaPath:
     def best(self, accuracies: np.ndarray, allowed: np.ndarray | None = None) -> int:
         """The largest λ among the allowed ones that is all but as accurate as their best."""
         scores = np.where(self.small if allowed is None else allowed, accuracies, -1)
-        return int(np.argmax(scores >= scores.max() - NEAR_BEST))
+        return int(np.argmax(scores >= scores.max() - _NEAR_BEST))
 
 
 def class_scores(similarities: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
+from gesl.learn.blas import one_blas_thread
 from gesl.learn.programme import LOSSES, SLOPES, Programme, Solution, relative_gap, residuals, share_converged
 from gesl.work import report
 
 _MAX_STEPS = 5_000
 
 
+@one_blas_thread()
 def solve_smooth(programme: Programme, tol: float, start: Solution | None = None) -> Solution:
     counts, alike, beta = programme.counts.sparse(), programme.alike, programme.beta
     n, signs = len(alike), np.where(alike, 1.0, -1.0)

@@ -5,7 +5,6 @@ A row is the symbol before, and a column the symbol after. `(gap)` names the gap
 number or a date stands in square brackets.
 """
 
-import math
 import os
 import re
 import unicodedata
@@ -17,6 +16,8 @@ import numpy as np
 from gesl.data.dataset import Layout
 from gesl.data.files import file_grid
 from gesl.data.grids import Grid
+from gesl.data.json_values import as_text
+from gesl.data.numbers import number_columns
 from gesl.data.sources import Source, collect
 from gesl.data.write import write_table
 from gesl.edit.alphabet import MAX_SYMBOLS
@@ -26,6 +27,7 @@ from gesl.models.fixed import FixedCosts, priced_part
 GAP, OTHER = "(gap)", "(other)"
 
 _CORNER = "from / to"
+_SPARE_LINES = 10
 _SAFE = re.compile(r"(?i)(?!true$|false$)[^\W\d_]+|[0-9]")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}")
 
@@ -75,51 +77,54 @@ def _grid(source: Source) -> Grid:
     return file_grid(source, Layout(separator=beside[1].decode() if beside else None))
 
 
-def _cost(cell: str, place: str, decimal_comma: bool) -> float:
-    try:
-        cost = float(cell.replace(",", ".") if decimal_comma else cell)
-    except ValueError:
-        cost = math.nan
-    if not 0 <= cost < math.inf:
-        raise InputError(f"{place} holds {quoted(cell)}. Give a cost of at least 0, such as 0.25.")
-    return cost
+def _labelled(grid: Grid) -> tuple[list[str], list[str], np.ndarray]:
+    """The names of the rows and of the columns, and the numbers, with NaN in blank cells."""
+    texts = [[as_text(cell) if not isinstance(cell, str) else cell for cell in row] for row in grid.rows]
+    start = next((at for at, row in enumerate(texts) if GAP in map(str.lower, row[1:])), len(texts))
+    if GAP not in (row[0].lower() for row in texts[start + 1 :]):
+        raise InputError(f"No row and column are named {GAP}. Name those for inserting and deleting so.")
+    width, lines = max(map(len, texts[start:])), grid.numbers[start + 1 :]
+    if max(width, len(lines)) > MAX_SYMBOLS + _SPARE_LINES:
+        raise InputError(f"There are over {MAX_SYMBOLS:,} symbols, which is the limit. Leave out rare ones.")
+    header, *body = (row + [""] * (width - len(row)) for row in texts[start:])
+    sources, *columns = zip(*body, strict=True)
+
+    def place(row: int, column: int) -> str:
+        return f"in {grid.unit} {lines[row]}, under {quoted(header[column + 1])},"
+
+    numbers = number_columns(columns, None, grid.layout.separator != ";", place)
+    if len(negative := np.argwhere(numbers < 0)):
+        raise InputError(f"The cost {place(*negative[0])} is negative. Give costs of at least 0, not scores.")
+    named = np.outer([bool(name) for name in sources], [bool(name) for name in header[1:]])
+    if len(strays := np.argwhere(~named & ~np.isnan(numbers))):
+        raise InputError(f"The cost {place(*strays[0])} lacks a symbol. Name each; a space is written [ ].")
+    return list(sources), header[1:], numbers
 
 
 def _matrix(grid: Grid) -> tuple[np.ndarray, list[str], float | None]:
-    rows = [(number, [str(cell) for cell in row]) for number, row in zip(grid.numbers, grid.rows, strict=True)]
-    start = next((at for at, (_, row) in enumerate(rows) if GAP in map(str.lower, row[1:])), len(rows))
-    body = rows[start + 1 :]
-    if GAP not in (row[0].lower() for _, row in body):
-        raise InputError(f"No row and column are named {GAP}. Name those for inserting and deleting so.")
-    header, unit = rows[start][1], grid.unit.capitalize()
-    decimal_comma = not any("." in cell for _, row in body for cell in row[1:])
-    others = [(number, row) for number, row in body if row[0].lower() == OTHER]
-    given = {_cost(cell, f"{unit} {n}", decimal_comma) for n, row in others for cell in row[1:] if cell}
-    if len(given) > 1:
+    sources, targets, numbers = _labelled(grid)
+    others = numbers[[name.lower() == OTHER for name in sources]]
+    if len(given := np.unique(others[~np.isnan(others)])) > 1:
         raise InputError(f"The row {OTHER} holds several costs. Keep one.")
-    other, body = next(iter(given), None), [(number, row) for number, row in body if row[0].lower() != OTHER]
-
-    sources, targets = [row[0] for _, row in body if row[0]], list(filter(None, header[1:]))
-    for side, names in (("row", sources), ("column", targets)):
-        if len(symbols := list(map(_symbol_of, names))) > MAX_SYMBOLS + 1:
-            raise InputError(f"There are over {MAX_SYMBOLS:,} symbols, which is the limit. Leave out rare ones.")
-        if repeats := [name for at, name in enumerate(names) if symbols[at] in symbols[:at]]:
-            raise InputError(f"Two {side}s are named {quoted(repeats[0])}. Mend one; if accents were lost, use UTF-8.")
-    alphabet = sorted({symbol for symbol in map(_symbol_of, sources + targets) if symbol is not None})
-    if not alphabet:
+    other, rows, columns = next(iter(given.tolist()), None), _places(sources, "row"), _places(targets, "column")
+    if not (alphabet := sorted(symbol for symbol in rows | columns if symbol is not None)):
         raise InputError("The table names no symbol. Add a row and a column for each.")
-    axis = [None, *alphabet]
-    index = {symbol: place for place, symbol in enumerate(axis)}
-    columns = {at: index[_symbol_of(name)] for at, name in enumerate(header) if at and name}
 
-    costs = np.where(np.eye(len(axis)), 0, math.nan if other is None else other)
-    for number, row in body:
-        for at in (at for at, cell in enumerate(row) if at and cell):
-            if not row[0] or at not in columns:
-                raise InputError(f"{unit} {number} has a cost without a symbol. Name each; a space is written [ ].")
-            place = f"{unit} {number}, under {quoted(header[at])},"
-            costs[index[_symbol_of(row[0])], columns[at]] = _cost(row[at], place, decimal_comma)
+    axis = [None, *alphabet]
+    padded = np.pad(numbers, (0, 1), constant_values=np.nan)  # for a symbol that has only a row, or only a column
+    costs = padded[np.ix_(*([places.get(symbol, -1) for symbol in axis] for places in (rows, columns)))]
+    costs[np.eye(len(axis), dtype=bool) & np.isnan(costs)] = 0
+    if other is not None:
+        costs[np.isnan(costs)] = other
     if len(blank := np.argwhere(np.isnan(costs))):
         source, target = (GAP if axis[place] is None else quoted(axis[place]) for place in blank[0])
         raise InputError(f"{source} to {target} has no cost. Fill it in, or add a row {OTHER} with one for blanks.")
     return costs, alphabet, other
+
+
+def _places(names: list[str], side: str) -> dict[str | None, int]:
+    places: dict[str | None, int] = {}
+    for at, name in enumerate(names):
+        if name and name.lower() != OTHER and places.setdefault(_symbol_of(name), at) != at:
+            raise InputError(f"Two {side}s are named {quoted(name)}. Mend one; if accents were lost, save as UTF-8.")
+    return places

@@ -170,24 +170,26 @@ class Training:
         self.labels, self.classes = encode_labels(y, len(self.items))
         self.signs = class_signs(self.classes, len(self.labels))
         self.notices: list[str] = []
-        self.rows, self.landmarks = self._sample(getattr(similarity, "pair_work", lambda _: 10.0)(self.items))
+        self.rows, self.landmarks = self._sample(similarity)
         self.similarity = similarity.fit(self.items, self.classes)
         self.landmark_items = taken(self.items, self.landmarks)
         self.matrix = self.similarities(taken(self.items, self.rows))
         self._row_signs = np.ascontiguousarray(self.signs[:, self.rows])
         self._key = digest(self.matrix, self._row_signs)
 
-    def _sample(self, work: float) -> tuple[np.ndarray, np.ndarray]:
+    def _sample(self, similarity: Any) -> tuple[np.ndarray, np.ndarray]:
+        work = getattr(similarity, "pair_work", lambda _: 10.0)(self.items)
+        matrices = len(self.signs) if getattr(similarity, "matrix_per_class", False) else 1
         total, cells = len(self.items), AUTOMATIC_SECONDS * 1e9 / work
         if is_auto(self.model.max_landmarks):
-            landmarks = min(total, DEFAULT_LANDMARKS, max(_FEWEST_LANDMARKS, int(cells**0.5)))
+            landmarks = min(total, max(_FEWEST_LANDMARKS, min(DEFAULT_LANDMARKS // matrices, int(cells**0.5))))
         else:
             landmarks = min(total, check_count("max_landmarks", self.model.max_landmarks))
         rows = min(total, max(landmarks, _FEWEST_ROWS, min(MAX_ROWS, int(cells / landmarks))))
         check_work(
             f"Comparing {rows:,} items with {landmarks:,} landmarks",
             rows * landmarks * work,
-            8 * rows * (3 * landmarks + 2 * POINTS_PER_CLASS * len(self.signs)),
+            8 * rows * (3 * landmarks * matrices + 2 * POINTS_PER_CLASS * len(self.signs)),
             "Lower max_landmarks, or use fewer classes, or fewer or shorter items.",
         )
         if rows < total:

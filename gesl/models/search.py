@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from gesl.data.split import assign_parts
 from gesl.errors import InputError, check_count, check_number, counted
-from gesl.learn.path import LADDER, NEAR_BEST, ladder_to
+from gesl.learn.path import LADDER, ladder_to
 from gesl.models.inputs import encode_labels, is_auto, items_for, label_array, stratified_sample, taken
 from gesl.models.landmarks import MAX_ROWS, LandmarkClassifier, Training
 from gesl.parallel import run_fits
@@ -45,17 +45,20 @@ class Trial:
 
     @cached_property
     def _scores(self) -> np.ndarray:
-        scores = np.where(self.sizes > 0, self.accuracies, 0)
+        """Each accuracy averaged with its neighbours': alone, the best is too often luck."""
+        scores, used = np.zeros(len(self.sizes)), self.sizes > 0
+        if used.any():
+            scores[used] = np.convolve(np.pad(self.accuracies[used], 1, "edge"), [0.25, 0.5, 0.25], "valid")
         if self.max_size and len(over := np.flatnonzero(self.sizes > self.max_size)):
             # The first model that is too large stands for one between it and the last that is small enough.
             around = slice(max(0, over[0] - 1), over[0] + 1)
-            scores[over[0] :] = np.interp(self.max_size, self.sizes[around], self.accuracies[around])
+            scores[over[0] :] = np.interp(self.max_size, self.sizes[around], scores[around])
         return scores
 
     @property
     def step(self) -> int:
         """The place of its best λ."""
-        return int(np.argmax(self._scores >= self._scores.max() - NEAR_BEST))
+        return int(self._scores.round(9).argmax())
 
     @property
     def accuracy(self) -> float:
@@ -73,7 +76,7 @@ class _Task(NamedTuple):
     models: list[LandmarkClassifier]
     fold: _Fold
     lams: list[float]
-    total: int
+    lam_share: float
     size: int | None
 
 
@@ -85,8 +88,7 @@ def _try_in_turn(task: _Task) -> list[np.ndarray]:
 
 def _curve(training: Training, task: _Task) -> np.ndarray:
     """Sizes and accuracies along λ."""
-    # The loss is a sum, so fewer items need a smaller λ for the same effect.
-    path = training.chosen([lam * len(training.rows) / task.total for lam in task.lams], size=task.size)
+    path = training.chosen([lam * task.lam_share for lam in task.lams], size=task.size)
     places = {own: place for place, own in enumerate(training.labels.tolist())}
     classes = np.array([places.get(own, -1) for own in task.fold.held_classes.tolist()])
     similarities, found = training.similarities(task.fold.held_items), []
@@ -150,8 +152,7 @@ class Search:
             size = min(size, max(_SMALLEST_LIMIT, int(1.5 * self.best.sizes[self.best.step])))
         threads = {"n_jobs": 1} if len(tried) * len(self.folds) > 1 else {}  # the tasks already fill the cores
         models = [[clone(self.model).set_params(**settings | threads) for settings in chain] for chain in tried]
-        total = min(len(self.items), MAX_ROWS)
-        tasks = [_Task(chain, fold, lams, total, size) for chain in models for fold in self.folds]
+        tasks = [_Task(chain, fold, lams, self._lam_share(fold), size) for chain in models for fold in self.folds]
         results = iter(list(run_fits(_try_in_turn, tasks, "Tuning", self.model.n_jobs)))
         trials = []
         for chain in tried:
@@ -162,6 +163,13 @@ class Search:
             ]
         self.trials += trials
 
+    def _lam_share(self, fold: _Fold) -> float:
+        """The loss is a sum, so fewer items need a smaller λ for a model of the same size.
+
+        But more items also bear a larger model, so unless the size is fixed, a fold's best λ is the best for all.
+        """
+        return len(fold.items if self.max_size else self.sample) / min(len(self.items), MAX_ROWS)
+
     def widen(self) -> None:
         """If the best model is the largest that was tried, try the same settings without a limit."""
         best = self.best
@@ -171,9 +179,7 @@ class Search:
 
     @property
     def best(self) -> Trial:
-        """The smallest among the trials that are all but as accurate as any."""
-        enough = max(trial.accuracy for trial in self.trials) - NEAR_BEST
-        return min((one for one in self.trials if one.accuracy >= enough), key=lambda one: one.sizes[one.step])
+        return max(self.trials, key=lambda trial: round(trial.accuracy, 9))
 
     def _trial(self, name: str, settings: Settings, lams: np.ndarray, curves: Sequence[np.ndarray]) -> Trial:
         steps, shares = max(curve.shape[1] for curve in curves), [len(fold.held_classes) for fold in self.folds]

@@ -45,7 +45,7 @@ class Tuning:
 
     @property
     def accuracy(self) -> float:
-        """On the validation items. They chose the settings, so it is a little flattering."""
+        """On the validation items, over this λ and its neighbours. They chose the settings, so it flatters a little."""
         return self.best.accuracy
 
 

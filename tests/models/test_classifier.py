@@ -87,6 +87,12 @@ def test_caps_on_landmarks_and_rows_are_said_and_keep_every_class(monkeypatch):
     assert set(model.reasonable_points_) <= set(training.landmarks)
 
 
+def test_a_matrix_for_each_class_lowers_the_cap_on_landmarks():
+    items, labels = three_clouds(600)
+    model = classifier_for(items, beta=0.1, gamma=0.01, kernel_pca=False, random_state=0)
+    assert Training(model, items, labels).matrix.shape == (3, 600, landmarks.DEFAULT_LANDMARKS // 3)
+
+
 def test_prediction_in_blocks_equals_prediction_at_once(monkeypatch):
     model = GESLClassifier(lam=1, random_state=0).fit(WORDS, LABELS)
     whole = model.decision_function(WORDS)

@@ -47,7 +47,7 @@ def outcome(tuning):
 def test_every_setting_is_searched_and_the_best_trial_wins(tuning):
     for name in ("beta", "eta_gamma", "alpha", "pairing", "blend", "refit_share"):
         assert len({trial.settings[name] for trial in tuning.trials}) > 1
-    assert tuning.accuracy >= max(trial.accuracies.max() for trial in tuning.trials) - 0.005
+    assert tuning.accuracy == pytest.approx(max(trial.accuracy for trial in tuning.trials))
     assert tuning.model.score(*HELD_OUT) > 0.8
 
 
@@ -80,8 +80,17 @@ def test_the_model_stays_within_the_size(max_size):
 
 
 def test_a_size_between_two_models_is_judged_between_them():
-    trial = Trial("", {}, np.array([4, 3, 2, 1]), np.array([0, 10, 30, 90]), np.array([0.9, 0.6, 0.8, 0.95]), 20)
-    assert (trial.step, trial.accuracy) == (2, pytest.approx(0.7))
+    trial = Trial(
+        "", {}, np.arange(6, 0, -1), np.array([0, 5, 10, 30, 50, 90]), np.array([1, 0.5, 0.6, 0.7, 0.8, 0.9]), 20
+    )
+    assert (trial.step, trial.accuracy) == (3, pytest.approx(0.65))
+
+
+def test_a_lone_spike_loses_to_a_plateau():
+    assert (
+        Trial("", {}, np.arange(7, 0, -1), np.arange(1, 8), np.array([0.7, 0.9, 0.7, 0.85, 0.86, 0.85, 0.7]), None).step
+        == 4
+    )
 
 
 def test_the_search_goes_on_while_larger_models_are_better(monkeypatch):
