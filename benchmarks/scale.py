@@ -11,6 +11,7 @@ import psutil
 
 import gesl
 from benchmarks.tables import print_table, public_file
+from gesl.theory.certificate import paired_p_value
 
 _HELD_OUT = 5_000
 
@@ -46,11 +47,11 @@ def many_pairs(pairing: str) -> Cost:
 
 
 def many_words(count: int) -> Cost:
-    """The result is the accuracy on the last words, unless training took those too."""
+    """The result says which of the last words are labelled right, unless training took those too."""
     words, model = shuffled("words_60k.csv"), gesl.GESLClassifier(random_state=0)
     train, test = words.take(range(len(words))[:count]), words.take(range(len(words))[-_HELD_OUT:])
     cost = measured(lambda: model.fit(train.items, train.labels))
-    return cost._replace(result=model.score(test.items, test.labels) if count <= len(words) - _HELD_OUT else None)
+    return cost._replace(result=model.predict(test.items) == test.labels if count <= len(words) - _HELD_OUT else None)
 
 
 def row(work: str, cost: Cost, target: str = "", met: bool = True) -> list[str]:
@@ -63,16 +64,17 @@ def main() -> None:
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
         by_pairing = list(processes.map(many_pairs, pairings))
         few, most, every = processes.map(many_words, (6_000, 60_000 - _HELD_OUT, 60_000))
+    small, large, p = few.result.mean(), most.result.mean(), paired_p_value(few.result, most.result)
     ratio = every.seconds / few.seconds
     print_table(
         ["Work", "Time", "Peak memory", "Above idle", "Target"],
         [
             *(
-                row(f"Costs from {cost.result:,} {name} pairs", cost, "500 MB above idle", cost.above_idle <= 500)
+                row(f"Costs from {cost.result:,} pairs, `{name}`", cost, "500 MB above idle", cost.above_idle <= 500)
                 for name, cost in zip(pairings, by_pairing, strict=True)
             ),
-            row(f"6,000 words: {few.result:.1%} right on {_HELD_OUT:,} others", few),
-            row(f"55,000 words: {most.result:.1%} right on the same", most, "no worse", most.result >= few.result),
+            row(f"6,000 words: {small:.1%} right on {_HELD_OUT:,} others", few),
+            row(f"55,000 words: {large:.1%} right on the same (p = {p:.2f})", most, "no worse", large >= small),
             row(
                 f"60,000 words: {ratio:.1f} times the time of 6,000", every,
                 "at most 12 times, and under 2 GB", ratio <= 12 and every.peak < 2_000,

@@ -106,7 +106,7 @@ class Comparison:
             f"{sizes.pool:,} others. {learning}{training}Every choice, for every method, is made on "
             f"{sizes.validation:,} validation items that are set aside. Bands are one standard deviation over the "
             "repeats. The paired t-test is corrected for the items that repeats share (Nadeau and Bengio)."
-        )
+        ) + "".join(f" {notice}" for notice in self.design.notices)
 
     def table(self) -> list[dict[str, Any]]:
         """A row for each classifier that is done."""

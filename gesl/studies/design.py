@@ -93,6 +93,7 @@ class Design:
     methods: tuple[Method, ...]
     seed: int
     refit_shares: tuple[float, ...] = (1.0,)
+    notices: tuple[str, ...] = ()
 
     def methods_of(self, study: Study) -> list[Method]:
         learned, *others = self.methods
@@ -144,6 +145,12 @@ def design_for(data: Dataset, settings: Any, rival: bool, repeats: int) -> Desig
         if method.role != "baseline"
     )
     size = max(_SMALLEST, 6 * classes, min(_LARGEST, round((_STUDY_WORK / 20 / cell_work) ** 0.5)))
+    if (
+        methods[-1].role == "rival"
+        and _SMALLEST**2 * _PASSES["rival"] * Transducer().pair_work(items) > _STUDY_WORK / 4
+    ):
+        notice = "The transducer is left out, as it would take many minutes on items this long."
+        return replace(design_for(data, settings, False, repeats), notices=(notice,))
     check_work("This comparison", 4 * repeats * size**2 * cell_work, 0, "Use fewer classes, or shorter items.")
     return Design(sizes_within(len(data), size, classes, repeats), methods, settings.seed, (model.refit_share,))
 
@@ -168,6 +175,7 @@ def _rounded(size: float) -> int:
 
 
 def _ladder(low: int, high: int, rungs: int) -> tuple[int, ...]:
+    rungs = min(rungs, 2 + int(np.log2(high / low)))
     return tuple(sorted({max(low, _rounded(size)) for size in np.geomspace(low, high, rungs)}))
 
 

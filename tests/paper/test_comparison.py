@@ -123,6 +123,12 @@ def test_sizes_shrink_for_slow_items_and_stay_within_the_data():
     assert slow.cost_items[0] >= 20
 
 
+def test_the_transducer_sits_out_on_long_items_and_says_so(words):
+    design = design_for(replace(words, items=[item * 100 for item in words.items]), Settings(), True, 5)
+    assert [method.name for method in design.methods] == ["GESL", "Levenshtein"]
+    assert "transducer is left out" in Comparison(STUDIES["alpha"], (), (), design, 0, 1).protocol()
+
+
 def test_mistakes_are_named_before_any_work_and_work_can_be_cancelled(words):
     with pytest.raises(gesl.InputError, match="Give 30 or more"):
         compare("alpha", sampled(words, 20, 0))
