@@ -13,11 +13,11 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+import cvxpy as cp
 import numpy as np
 
 from benchmarks.tables import print_table, public_file
@@ -34,6 +34,7 @@ from gesl.studies.sllc_table import FILES, PUBLISHED, Problem, slides_problem
 
 Row = list[object]
 
+_REWRITTEN: tuple[Any, ...] = (LMNN, ITML)
 _PEER = """
 import sys, time, numpy as np, metric_learn, threadpoolctl
 threadpoolctl.threadpool_limits(1)
@@ -58,22 +59,27 @@ def _arrays(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     return np.array(problem.data.items), np.unique(problem.data.required_labels(), return_inverse=True)[1]
 
 
+def _by_cvxpy_with_a_hint(points: np.ndarray, signs: np.ndarray, beta: float, gamma: float) -> None:
+    """Naming Mμ as a variable is half of the reduction, and makes the programme sparse."""
+    matrix, image = cp.Variable((points.shape[1],) * 2), cp.Variable(points.shape[1])
+    loss = cp.sum(cp.pos(1 - (points * signs[:, None]) @ image / gamma)) / len(points)
+    named = image == matrix @ (signs @ points / len(points))
+    cp.Problem(cp.Minimize(loss + beta * cp.sum_squares(matrix)), [named]).solve(solver=cp.CLARABEL)
+
+
 def against_cvxpy() -> Iterator[Row]:
     """Our time is a whole fit, kernel PCA included. cvxpy is handed the coordinates."""
     items, classes = _arrays(_problem("Ionosphere"))
-    matrix_by_cvxpy(np.eye(2), np.array([1.0, -1.0]), 1, 1)  # loads it
+    matrix_by_cvxpy(np.eye(2), np.array([1.0, -1.0]), 1, 1)  # loads its solver
     for kernel_pca in (False, True):
         chosen = SLLC(kernel_pca=kernel_pca, random_state=0).fit(items, classes)
         model = SLLC(beta=chosen.beta_, gamma=chosen.gamma_, kernel_pca=kernel_pca)
         ours = float(np.median([_timed(model.fit, items, classes)[1] for _ in range(5)]))
-        solve = partial(matrix_by_cvxpy, model.coordinates(items), 2.0 * classes - 1, model.beta_, model.gamma_)
-        matrices, times = zip(*(_timed(solve) for _ in range(3)), strict=True)
-        theirs, error = (
-            float(np.median(times)),
-            np.linalg.norm(matrices[0] - model.matrix_) / np.linalg.norm(matrices[0]),
-        )
-        size = f"{len(model.matrix_)} × {len(model.matrix_)}" + ", kernel PCA" * kernel_pca
-        yield [size, f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.0f}×", f"{error:.0e}"]
+        programme = model.coordinates(items), 2.0 * classes - 1, model.beta_, model.gamma_
+        (matrix, theirs), hinted = _timed(matrix_by_cvxpy, *programme), _timed(_by_cvxpy_with_a_hint, *programme)[1]
+        error = np.linalg.norm(matrix - model.matrix_) / np.linalg.norm(matrix)
+        size = f"{len(matrix)} × {len(matrix)}" + ", kernel PCA" * kernel_pca
+        yield [size, f"{error:.0e}", f"{ours:.3f}", f"{theirs / ours:,.0f}×", f"{hinted / ours:.0f}×"]
 
 
 def against_slides() -> Iterator[Row]:
@@ -105,7 +111,7 @@ def against_metric_learn(python: str) -> Iterator[Row]:
     """Both learn from the same scaled items, and the same 3-NN scores each map."""
     for problem in (Problem("Wine", demo("wine")), *map(_problem, ("Breast", "Ionosphere", "Pima"))):
         (items, classes), found = _arrays(problem), []
-        for method in (LMNN, ITML):
+        for method in _REWRITTEN:
             method().fit(items, classes)  # loads its kernels
         for seed, (train, test) in enumerate(problem.splits(0)):
             points = VectorSpace().fit(items[train]).transform(items)
@@ -114,14 +120,14 @@ def against_metric_learn(python: str) -> Iterator[Row]:
                 answer = subprocess.run(
                     [python, "-c", _PEER, file, str(seed)], capture_output=True, text=True, check=True
                 )
-            for method, line in zip((LMNN, ITML), answer.stdout.splitlines(), strict=True):
+            for method, line in zip(_REWRITTEN, answer.stdout.splitlines(), strict=True):
                 ours, seconds = _timed(method(random_state=seed).fit, items[train], classes[train])
                 numbers = np.array(line.split(), float)
                 mapped = ours.transform(items), points @ numbers[1:].reshape(-1, points.shape[1]).T
                 found.append(
                     [*(_three_nn(Minkowski(scale=False), m, classes, train, test) for m in mapped), seconds, numbers[0]]
                 )
-        for place, name in enumerate(("LMNN", "ITML")):
+        for place, name in enumerate(method.__name__ for method in _REWRITTEN):
             accuracy, peer_accuracy, seconds, peer_seconds = np.mean(found[place::2], axis=0)
             yield [
                 problem.name,
@@ -148,7 +154,7 @@ def main() -> None:
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # so that the peak is this fit's alone
         print_table(["Cod-RNA rows", "Seconds", "Peak memory, GB"], [fresh.submit(_all_of_cod_rna).result()])
     with one_blas_thread():
-        print_table(["Matrix", "Seconds", "cvxpy's", "Speed-up", "Relative difference"], against_cvxpy())
+        print_table(["Matrix", "Relative difference", "Seconds", "Speed-up", "With the hint"], against_cvxpy())
         print_table(["Set", "Accuracy", "Slides", "Points", "Kernel PCA chosen", "Seconds a fit"], against_slides())
         print_table(["Euclidean", "ITML", "LEGO", "LMNN", "Local LMNN", "GB-LMNN"], on_noisy_rings())
         if python:

@@ -36,7 +36,7 @@ def matrix_by_cvxpy(points: np.ndarray, signs: np.ndarray, beta: float, gamma: f
     margins = (points * signs[:, None]) @ (matrix @ (signs @ points / len(points))) / gamma
     problem = cp.Problem(cp.Minimize(cp.sum(cp.pos(1 - margins)) / len(points) + beta * cp.sum_squares(matrix)))
     try:
-        problem.solve(solver=cp.CLARABEL)
+        problem.solve(solver=cp.CLARABEL, tol_gap_abs=1e-10, tol_gap_rel=1e-10)  # the default leaves M four digits
     except cp.SolverError:
         raise InputError('Clarabel could not solve this programme. Raise beta, or use solver="dual".') from None
     return np.asarray(matrix.value)

@@ -20,6 +20,8 @@ Array = np.ndarray
 MAX_STEPS = 200
 
 _TOLERANCE = 1e-4
+# L-BFGS tries steps of length 1 first. Unscaled, that takes a single feature's map to 0, where the gradient vanishes.
+_STRIDE = 0.3
 
 
 @summing_kernel
@@ -100,9 +102,9 @@ def learn_maps(points: Array, margins: Margins, start: Array) -> tuple[Array, bo
         nonlocal steps
         steps += 1
         report("Learning the metric", 1 - 0.98**steps)
-        loss, gradient = margins.of_maps(points, flat.reshape(start.shape))
-        return loss, gradient.ravel()
+        loss, gradient = margins.of_maps(points, _STRIDE * flat.reshape(start.shape))
+        return loss, _STRIDE * gradient.ravel()
 
     options = {"maxiter": MAX_STEPS, "ftol": _TOLERANCE}
-    result = minimize(loss_and_gradient, start.ravel(), jac=True, method="L-BFGS-B", options=options)
-    return result.x.reshape(start.shape), result.nit < MAX_STEPS
+    result = minimize(loss_and_gradient, start.ravel() / _STRIDE, jac=True, method="L-BFGS-B", options=options)
+    return _STRIDE * result.x.reshape(start.shape), result.nit < MAX_STEPS

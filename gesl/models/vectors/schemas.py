@@ -55,7 +55,7 @@ def _sound_map(model: Any) -> bool:
 
 
 def _sound_items(model: Any, items: Any, classes: Any, class_count: int) -> bool:
-    return classes.shape == (len(model.check_items(items)),) and 0 <= classes.min() <= classes.max() < class_count
+    return classes.shape == (len(model.check_items(items)),) and 0 <= classes.min() <= classes.max() == class_count - 1
 
 
 def _sound_local(model: LocalLMNN) -> bool:

@@ -124,7 +124,8 @@ class SLLC(Bilinear):
                 products = np.array([beta * gamma**2]) if gamma else np.minimum(products, beta)  # γ is at most 1
             with watch_as("Choosing β and γ", index / len(spaces), (index + 1) / len(spaces)):
                 scores = _cross_validated(points[sample], classes[sample], signs[:, sample], means, folds, products)
-            if (score := scores.max() - _KERNEL_MUST_GAIN * plain.kernel_pca_) > best[0]:
+            score = scores.max() - _KERNEL_MUST_GAIN * plain.kernel_pca_ if means.any() else -1
+            if score > best[0]:
                 tied = np.flatnonzero(scores == scores.max())
                 best = score, plain, float(products[tied[len(tied) // 2]])
         return best[1:]
