@@ -126,10 +126,9 @@ def _print_answers(result: "Triage") -> None:
         console.print("", grid)
 
     findings = Table(("", "", ""), tuple((one.level, one.check, one.answer) for one in result.soundness.findings))
-    suspects = result.suspects_table(_SHOWN_SUSPECTS)
-    nearest = Table(suspects.columns[:7], tuple(row[:7] for row in suspects.rows))
+    suspects = result.suspects_table(_SHOWN_SUSPECTS, neighbours=1)
     assert result.comparison and result.curve
-    for name, table in zip(QUESTIONS, (findings, nearest, result.comparison.table, result.curve.table), strict=True):
+    for name, table in zip(QUESTIONS, (findings, suspects, result.comparison.table, result.curve.table), strict=True):
         console.print("\n" * (name != "soundness") + result.question(name), style="bold")
         console.print(getattr(result, name).answer)
         if table.rows:

@@ -51,10 +51,16 @@ def suspects_figure(result: Triage) -> go.Figure:
         mode="markers",
         marker={"color": MISTAKE, "size": 7, "opacity": 0.75},
         customdata=[
-            (one.index, literal(item_text(result.data.items[one.index])), literal(one.label), literal(one.likelier))
+            (
+                one.index,
+                literal(item_text(result.data.items[one.index])),
+                literal(one.label),
+                literal(one.likelier),
+                one.index + 1,
+            )
             for one in ranked
         ],
-        hovertemplate="%{customdata[1]}<br>Item %{customdata[0]}, labelled %{customdata[2]}"
+        hovertemplate="%{customdata[1]}<br>No. %{customdata[4]}, labelled %{customdata[2]}"
         "<br>Likelier: %{customdata[3]}<br>Margin %{y:.2f}<extra></extra>",
     )
     plot = figure("Suspects, worst first", "Margin", 280, [trace]).update_yaxes(rangemode="tozero", zerolinecolor=GUIDE)

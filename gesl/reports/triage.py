@@ -3,18 +3,21 @@
 from typing import Any
 
 from gesl.errors import counted
-from gesl.plots.drawings import Drawing, shown_item
+from gesl.plots.drawings import Drawing, bitmap, shown_item
 from gesl.plots.triage import curve_figure, methods_figure, suspects_figure
 from gesl.reports.document import Document
 from gesl.studies.triage.results import QUESTIONS, Ref, Table, Triage
 
-_EVIDENCE_ROWS = 10
+_EVIDENCE_ROWS, _NOTE_ROWS = 10, 5
 _SUSPECTS = 20
+_NEIGHBOURS = {"strings": 2, "bitmaps": 3}  # as many as fit the page
 _LONGEST_TEXT = 60
 
 
-def shown_cell(result: Triage, cell: Any) -> Drawing | str:
-    """A table's cell as text, or as a picture where it stands for a tree or a bitmap."""
+def _shown(result: Triage, cell: Any) -> Drawing | str:
+    """A label is judged by the picture itself, where there is one: its outline may have lost what tells it apart."""
+    if isinstance(cell, Ref) and (images := result.source(cell).images):
+        return bitmap(images[cell.index], 56)
     shown = shown_item(result.item(cell), result.data.kind) if isinstance(cell, Ref) else str(cell)
     return shown[: _LONGEST_TEXT - 1] + "…" if isinstance(shown, str) and len(shown) > _LONGEST_TEXT else shown
 
@@ -26,7 +29,7 @@ def triage_report(result: Triage, script: str = "") -> str:
 
     def table(evidence: Table, limit: int = _SUSPECTS) -> None:
         if evidence.rows:
-            page.table(evidence.columns, ([shown_cell(result, cell) for cell in row] for row in evidence.rows[:limit]))
+            page.table(evidence.columns, ([_shown(result, cell) for cell in row] for row in evidence.rows[:limit]))
         if len(evidence.rows) > limit:
             page.paragraph(f"Only the first {limit} are shown.", "small")
 
@@ -37,7 +40,8 @@ def triage_report(result: Triage, script: str = "") -> str:
     tested = f", tested on {result.test.name}" if result.test else ""
     classes = counted(len(set(data.required_labels())), "class", "classes")
     page.paragraph(f"{len(data):,} {data.kind} in {classes}{tested}. Seed {result.seed}.")
-    page.bullets(f"{result.question(name)} {part.answer}" for name in QUESTIONS if (part := getattr(result, name)))
+    answers = ((result.question(name), part.answer) for name in QUESTIONS if (part := getattr(result, name)))
+    page.table(("In short", ""), answers)
     for notice in (*data.notices, *(result.test.notices if result.test else ()), *result.notices):
         page.paragraph(f"Note: {notice}", "small")
 
@@ -46,7 +50,7 @@ def triage_report(result: Triage, script: str = "") -> str:
         if finding.level != "fine" or finding.table.rows:
             page.heading(f"{finding.check}: {finding.level}", 3)
             page.paragraph(finding.answer)
-            table(finding.table, _EVIDENCE_ROWS)
+            table(finding.table, _NOTE_ROWS if finding.level == "note" else _EVIDENCE_ROWS)
     page.heading("Also checked", 3)
     page.bullets(one.answer for one in result.soundness.findings if one.level == "fine" and not one.table.rows)
 
@@ -54,7 +58,7 @@ def triage_report(result: Triage, script: str = "") -> str:
         section("suspects", suspects.answer)
         if suspects.ranked:
             page.figure(suspects_figure(result))
-            table(result.suspects_table(_SUSPECTS + 1))
+            table(result.suspects_table(_SUSPECTS + 1, _NEIGHBOURS.get(data.kind, 1)))
             page.paragraph(suspects.how, "small")
     if comparison := result.comparison:
         section("comparison", comparison.answer)

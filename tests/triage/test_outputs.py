@@ -133,4 +133,8 @@ def test_the_report_draws_trees_and_digits(kind):
     data = cleaned(of_kind(kind, 50, changes=3), {4: "class 1"})
     page = BeautifulSoup(triage_report(triage(data)), "html.parser")
     worst = page.find("th", string="Likelier").find_next("tr")
-    assert len(worst.select("img[src^='data:image/svg']")) == 4 and worst.img["alt"] == str(data.items[4])
+    assert (
+        len(worst.select("img[src^='data:image/svg']")) >= 2
+        and worst.td.text == "5"
+        and worst.img["alt"] == str(data.items[4])
+    )

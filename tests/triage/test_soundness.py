@@ -39,7 +39,7 @@ def test_repeats_clashes_and_leaks_name_their_items(kind):
     assert found["Repeats"].indices == (60, 61)
     assert found["Clashing labels"].indices == (7, 61)
     assert found["Leaks"].indices == (10, 11)
-    assert found["Leaks"].table.rows[1][:2] == (Ref(1, in_test=True), 1)
+    assert found["Leaks"].table.rows[1][:2] == (Ref(1, in_test=True), 2)
     assert warned(found) == {"Clashing labels", "Leaks"}
     assert quick_findings(cleaned(data, {}, found["Repeats"].indices))["Repeats"].level == "fine"
 

@@ -174,7 +174,9 @@ def _verdict(scores: list[Score], kind: str) -> str:
     text = f"{opening}{text}."
     if tied:
         text += f" Tied with it: {', '.join(f'{score.name} ({score.cv.value:.1%})' for score in tied)}."
-    small = min((score for score in tied if score.role != "majority"), key=lambda s: s.size or 0, default=None)
+    small = min(
+        (score for score in tied if score.role in ("plain", "learned")), key=lambda s: s.size or 0, default=None
+    )
     if small is not None and _MUCH_SMALLER * (small.size or 0) <= (best.size or 0):
-        text += f" Of these, {small.name} keeps only {small.kept}, against {best.kept}."
+        text += f" For a small model take {small.name}: {small.kept}, against {best.kept}."
     return text + (f" On the test items, the recommended method scores {best.test.value:.1%}." if best.test else "")

@@ -9,7 +9,7 @@ from gesl.data.dataset import Dataset
 from gesl.edit.items import symbols_of
 from gesl.errors import counted, listed, quoted
 from gesl.studies.triage.results import Finding, Ref
-from gesl.studies.triage.soundness import evidence
+from gesl.studies.triage.soundness import evidence, numbers
 
 _FEWEST_TO_TELL = 50
 _ODD_FACTOR = 3
@@ -34,8 +34,8 @@ def odd_lengths(data: Dataset) -> Finding:
         f"Most items have about {counted(round(np.median(lengths)), unit)}, but {len(odd):,} "
         f"{'is' if len(odd) == 1 else 'are'} empty or far shorter or longer. Some may be cut off or joined."
     )
-    rows = ((index, Ref(index), data.required_labels()[index], len(data.items[index])) for index in order)
-    table = evidence(("Index", "Item", "Label", "Length"), rows)
+    rows = ((index + 1, Ref(index), data.required_labels()[index], len(data.items[index])) for index in order)
+    table = evidence(("No.", "Item", "Label", "Length"), rows)
     return Finding("Odd lengths", "warning", answer, table, tuple(odd.tolist()))
 
 
@@ -66,8 +66,8 @@ def rare_symbols(data: Dataset) -> Finding:
     )
     damaged = _is_damage(rare[0])
     answer += " Invisible or replacement characters are among them: check the file's encoding." * damaged
-    rows = ((_spelled_out(s), len(holders[s]), Ref(holders[s][0]), listed(holders[s])) for s in rare)
-    table = evidence(("Symbol", "Items", "Example", "Indices"), rows)
+    rows = ((_spelled_out(s), len(holders[s]), Ref(holders[s][0]), numbers(holders[s])) for s in rare)
+    table = evidence(("Symbol", "Items", "Example", "Nos."), rows)
     indices = tuple(sorted({index for symbol in rare for index in holders[symbol]}))
     return Finding("Rare symbols", "warning" if damaged else "note", answer, table, indices)
 
@@ -89,7 +89,9 @@ def wild_values(data: Dataset, values: np.ndarray) -> Finding:
         f"Found {counted(len(found), 'value')} far outside the column's usual range. "
         "Look for a slipped decimal point, another unit, or a code for a missing value."
     )
-    table = evidence(("Index", "Column", "Value", "Usual range"), (row[1:] for row in sorted(found)))
+    table = evidence(
+        ("No.", "Column", "Value", "Usual range"), ((index + 1, *rest) for _, index, *rest in sorted(found))
+    )
     return Finding("Wild values", "warning", answer, table, tuple(sorted({row[1] for row in found})))
 
 

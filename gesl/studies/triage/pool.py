@@ -147,6 +147,8 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) 
         f"{what} a sample of {used:,} of the {total:,} {noun}." for what, used, total, noun in counts if used < total
     ]
 
+    if data.kind != "vectors":
+        edit_distances(data.items[:1])  # so that loading the kernels is not timed
     started = time.process_time()
     distances = _distances(pooled, min(len(checked), round(most / SHARES[0] * 1.05)), n_jobs)
     seconds = (time.process_time() - started) / distances.size

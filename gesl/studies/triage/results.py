@@ -18,7 +18,7 @@ class Ref:
 
 
 class Table(NamedTuple):
-    """A cell is text, a whole number or a `Ref`."""
+    """A cell is text, a whole number or a `Ref`. Tables are for people, so they number items from 1."""
 
     columns: tuple[str, ...] = ()
     rows: tuple[tuple[Any, ...], ...] = ()
@@ -173,19 +173,21 @@ class Triage:
     def question(self, section: str) -> str:
         return QUESTIONS[section].replace("edit", "a learned" if self.data.kind == "vectors" else "edit")
 
-    def item(self, ref: Ref) -> Any:
-        return (self.test if ref.in_test and self.test else self.data).items[ref.index]
+    def source(self, ref: Ref) -> Dataset:
+        return self.test if ref.in_test and self.test else self.data
 
-    def suspects_table(self, limit: int) -> Table:
-        """The worst `limit`, each followed by its neighbours and their labels."""
+    def item(self, ref: Ref) -> Any:
+        return self.source(ref).items[ref.index]
+
+    def suspects_table(self, limit: int, neighbours: int) -> Table:
+        """The worst `limit`, each followed by its nearest `neighbours` and their labels."""
         labels, ranked = self.data.required_labels(), self.suspects.ranked[:limit] if self.suspects else []
         rows = tuple(
             (
-                *(one.index, Ref(one.index), one.label, one.likelier, f"{one.margin:.2f}"),
-                *(cell for other in one.neighbours for cell in (Ref(other), labels[other])),
+                *(one.index + 1, Ref(one.index), one.label, one.likelier, f"{one.margin:.2f}"),
+                *(cell for other in one.neighbours[:neighbours] for cell in (Ref(other), labels[other])),
             )
             for one in ranked
         )
-        places = ("Nearest", "Second", "Third")[: len(ranked[0].neighbours) if ranked else 0]
-        neighbours = (name for place in places for name in (place, f"{place}’s label"))
-        return Table(("Index", "Item", "Label", "Likelier", "Margin", *neighbours), rows)
+        nearest = ("Nearest", "Its label", *("Next", "Its label") * (neighbours - 1))
+        return Table(("No.", "Item", "Label", "Likelier", "Margin", *nearest), rows)

@@ -29,6 +29,10 @@ def evidence(columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> Table:
     return Table(tuple(columns), tuple(islice(rows, MAX_ROWS)))
 
 
+def numbers(indices: Iterable[int]) -> str:
+    return listed(index + 1 for index in indices)
+
+
 def soundness(findings: list[Finding]) -> Soundness:
     """Warnings first."""
     warnings, notes = ([one.check.lower() for one in findings if one.level == level] for level in ("warning", "note"))
@@ -42,9 +46,11 @@ def balance(data: Dataset) -> Finding:
     labels = data.required_labels()
     sizes = Counter(labels).most_common()
     (largest, most), (smallest, fewest) = sizes[0], sizes[-1]
-    first = {label: index for index, label in reversed(list(enumerate(labels)))}
-    rows = ((label, size, f"{size / len(data):.1%}", Ref(first[label])) for label, size in sizes)
-    table = evidence(("Class", "Items", "Share", "Example"), rows)
+    members: dict[str, list[Ref | str]] = defaultdict(list)
+    for index, label in enumerate(labels):
+        members[label].append(Ref(index))
+    rows = ((label, size, f"{size / len(data):.1%}", *[*members[label][:3], "", ""][:3]) for label, size in sizes)
+    table = evidence(("Class", "Items", "Share", "First", "Second", "Third"), rows)
     if rare := {label: size for label, size in sizes if size < _RARE_CLASS}:
         answer = (
             f"Too rare to learn, with fewer than {_RARE_CLASS} items: {listed(map(quoted, rare), 3)}. "
@@ -78,7 +84,7 @@ def repeats(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
         f"Copies of an earlier {'outline' if data.kind == 'bitmaps' else 'item'} make up {len(later):,} of the "
         f"{len(data):,} items. Triage keeps copies in one fold, but a plain random split would flatter any model."
     )
-    table = evidence(("Item", "Copies", "Indices"), ((Ref(group[0]), len(group), listed(group)) for group in groups))
+    table = evidence(("Item", "Copies", "Nos."), ((Ref(group[0]), len(group), numbers(group)) for group in groups))
     return Finding("Repeats", "warning" if len(later) >= _MANY_REPEATS * len(data) else "note", answer, table, later)
 
 
@@ -88,9 +94,9 @@ def clashes(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
     if not groups:
         return Finding("Clashing labels", "fine", "No item has two labels.")
     answer = f"Two or more labels are given to {counted(len(groups), 'item')}. No model can get every copy right."
-    rows = ((Ref(group[0]), listed(dict.fromkeys(labels[i] for i in group)), listed(group)) for group in groups)
+    rows = ((Ref(group[0]), listed(dict.fromkeys(labels[i] for i in group)), numbers(group)) for group in groups)
     indices = tuple(sorted(index for group in groups for index in group))
-    return Finding("Clashing labels", "warning", answer, evidence(("Item", "Labels", "Indices"), rows), indices)
+    return Finding("Clashing labels", "warning", answer, evidence(("Item", "Labels", "Nos."), rows), indices)
 
 
 def leaks(data: Dataset, copies: dict[Any, list[int]], test: Dataset) -> Finding:
@@ -103,8 +109,8 @@ def leaks(data: Dataset, copies: dict[Any, list[int]], test: Dataset) -> Finding
         f"The training file also holds {len(found):,} of the {len(test):,} test items, which flatters the test "
         "accuracy. Remove them from one of the files."
     )
-    rows = ((Ref(at, True), at, test_labels[at], group[0], labels[group[0]]) for at, group in found.items())
-    table = evidence(("Item", "Test index", "Test label", "Training index", "Training label"), rows)
+    rows = ((Ref(at, True), at + 1, test_labels[at], group[0] + 1, labels[group[0]]) for at, group in found.items())
+    table = evidence(("Item", "Test no.", "Test label", "Training no.", "Training label"), rows)
     return Finding("Leaks", "warning", answer, table, tuple(sorted({i for group in found.values() for i in group})))
 
 
@@ -135,9 +141,9 @@ def near_repeats(pool: Pool) -> Finding:
     level: Level = "warning" if many else "note"
     answer += " So many flatter any accuracy, if new items will be less familiar." * many
     table = evidence(
-        ("Index", "Item", "Label", "Other index", "Other item", "Other label", "Distance"),
+        ("No.", "Item", "Label", "Other no.", "Other item", "Other label", "Distance"),
         (
-            (refs[a].index, refs[a], labels[a], _place(refs[b]), refs[b], labels[b], f"{pairs[a, b]:.3g}")
+            (_place(refs[a]), refs[a], labels[a], _place(refs[b]), refs[b], labels[b], f"{pairs[a, b]:.3g}")
             for a, b in ordered
         ),
     )
@@ -147,4 +153,4 @@ def near_repeats(pool: Pool) -> Finding:
 
 
 def _place(ref: Ref) -> str:
-    return f"test {ref.index}" if ref.in_test else str(ref.index)
+    return f"{'test ' * ref.in_test}{ref.index + 1}"

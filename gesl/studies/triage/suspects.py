@@ -74,7 +74,7 @@ def suspects(pool: Pool, results: list[Validated], n_jobs: int | None) -> Suspec
     ranked.sort(key=lambda one: (one.margin, one.index))
     how = (
         f"Judged by {judge.score.name}. The margin is the score of an item's own label less that of the likelier one, "
-        "from a model that never saw the item. Indices count the items as read, from 0."
+        "from a model that never saw the item. Items are numbered as read, from 1."
     )
     return Suspects(_answer(pool, ranked, checked), ranked, how)
 
