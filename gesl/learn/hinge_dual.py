@@ -117,8 +117,10 @@ def solve_hinge(programme: Programme, tol: float, start: Solution | None = None)
     full_scale = 1 / (2 * beta * n)
     scale = min(full_scale, math.sqrt(full_scale * _EASY_STEP))
     hold = 1 - scale / full_scale
-    # Long scripts take short steps, and B2 would barely move unless it counted for more.
-    b2_weight = max(1.0, _B2_SHARE * float(_compacted(counts, np.arange(0, n, 1 + n // 1_000))[3].mean()))
+    # With long scripts or a large β, B2 would barely move unless it counted for more.
+    b2_weight = max(
+        1.0, 1 / (scale * n), _B2_SHARE * float(_compacted(counts, np.arange(0, n, 1 + n // 1_000))[3].mean())
+    )
 
     u, costs, pull, b2 = np.zeros(n), np.zeros(len(counts.cells)), np.zeros(len(counts.cells)), (low + high) / 2
     if start is not None and start.multipliers is not None:

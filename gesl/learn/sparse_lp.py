@@ -168,7 +168,8 @@ class _Simplex:
             multipliers, pull = self._multipliers(), np.empty(self.d)
             _products(self.similarities, multipliers * self.signs, pull)
             self._drop_idle_landmarks()
-            excess: Array = np.abs(pull) - lam
+            excess = np.abs(pull)
+            excess -= lam
             excess[self.free[self.free >= n] - n] = 0
             entering = np.argsort(-excess, kind="stable")[: 20 + self.rows // 5]
             entering = entering[excess[entering] > 2 * _TOLERANCE]

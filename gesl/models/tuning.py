@@ -1,6 +1,6 @@
 """The search for a classifier's settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from gesl.models.search import Search, Trial
 from gesl.stages import keeping
 from gesl.work import watch_as
 
-REFIT_SHARES: tuple[float, ...] = (1.0, 0.2, 0.04)
+REFIT_SHARES = (1.0, 0.2, 0.04)
 SETTING_NAMES = {
     "refit_share": "refit share",
     "pairing": "pairing",
@@ -67,7 +67,7 @@ def tune(
 ) -> Tuning:
     """Search for the settings that do best on validation items, and train on `X` with them.
 
-    It tries the refit, the pairing, β, η_γ, α and the blend in turn, each along λ; for vectors β and γ.
+    It tries the pairing, β, η_γ, α, the blend and the refit in turn, each along λ; for vectors β and γ.
     `validation` is a pair of items and labels. Without it, `X` is cut into three folds. `max_size` asks for the best
     model of at most so many reasonable points. Settings in `fixed` are not searched, unless they are "auto".
     """
@@ -88,40 +88,40 @@ def searched(X: Any, y: Any, validation: Any, max_size: int | None, random_state
     with watch_as("Tuning: the first settings", 0, 0.05):
         first = model._unfitted_similarity(model.random_state).fit(search.sample, search.sample_classes)
     start = {name: getattr(first, f"{name}_", getattr(model, name)) for name in first.main_settings}
-    grids, shares = _VECTOR_GRIDS, REFIT_SHARES[:0]
+    grids = _VECTOR_GRIDS
     if isinstance(model, GESLClassifier):
-        grids, shares = _edit_grids(len(search.items), first.alpha_), () if "refit_share" in fixed else REFIT_SHARES
+        grids = _edit_grids(len(search.items), first.alpha_, small=max_size is not None)
+        start["refit_share"] = model.refit_share
         if len(search.sample) < len(search.items):
             start["alpha"] = model.alpha  # the sample's automatic share would be too many pairs for all the items
-    _sweep(search, start, shares, {name: grid for name, grid in grids.items() if name not in fixed})
-    with watch_as("Tuning: larger models", 0.8, 0.9):
+    names = [name for name in grids if name not in fixed]
+    edges = np.linspace(0.05, 0.9, len(names) + 3)
+    with watch_as("Tuning: the first settings", *edges[:2]):
+        search.vary("", [[start]])
+    for place, name in enumerate(names, 1):
+        chains = [[{name: value} for value in chain] for chain in grids[name](search.best.settings[name])]
+        with watch_as(f"Tuning: {SETTING_NAMES[name]}", *edges[place : place + 2]):
+            search.vary(name, chains, near_best=name != "blend")  # equal costs need more points to be at their best
+    with watch_as("Tuning: larger models", *edges[-2:]):
         search.widen()
     return search
-
-
-def _sweep(search: Search, start: dict[str, Any], shares: Sequence[float], grids: Grids) -> None:
-    edges = np.linspace(0.05, 0.8, len(grids) + 2)
-    with watch_as("Tuning: the first settings", *edges[:2]):
-        search.vary("refit_share" if shares else "", [[start | {"refit_share": share} for share in shares] or [start]])
-    for place, (name, grid) in enumerate(grids.items(), 1):
-        chains = [[{name: value} for value in chain] for chain in grid(search.best.settings[name])]
-        with watch_as(f"Tuning: {SETTING_NAMES[name]}", *edges[place : place + 2]):
-            # Equal costs need more points to be at their best.
-            search.vary(name, chains, near_best=name != "blend")
 
 
 def _times(value: float, *factors: float) -> list[float]:
     return [float(f"{value * factor:.2g}") for factor in factors]
 
 
-def _edit_grids(items: int, alpha: float) -> Grids:
-    return {
+def _edit_grids(items: int, alpha: float, small: bool) -> Grids:
+    """A refit decides much for small models. Chosen early for others, it would hide the larger ones that are better."""
+    refit: Grids = {"refit_share": lambda _: [list(REFIT_SHARES[1:])]}
+    costs: Grids = {
         "pairing": lambda pairing: [[other] for other in PAIRINGS if other != pairing],
         "beta": lambda beta: [_times(beta, 100, 10), _times(beta, 0.1)],
         "eta_gamma": lambda _: [[0.1], [1.0]],
         "alpha": lambda _: [[a] for a in _times(alpha, 0.2, 3) if a <= 1 and a * items**2 <= _MOST_TUNED_PAIRS],
         "blend": lambda _: [[0.5, 0.8, 1.0]],
     }
+    return refit | costs if small else costs | refit
 
 
 _VECTOR_GRIDS: Grids = {

@@ -54,7 +54,7 @@ def test_each_form_reaches_the_optimum(loss, symmetric, solver):
 
 
 @pytest.mark.parametrize("loss", LOSSES)
-@pytest.mark.parametrize(("beta", "eta_gamma"), [(1e-6, 0.3), (1e-4, 2.0), (10.0, 0.1), (1e-2, 0.0)])
+@pytest.mark.parametrize(("beta", "eta_gamma"), [(1e-6, 0.3), (1e-4, 2.0), (10.0, 0.1), (1e9, 0.3), (1e-2, 0.0)])
 def test_far_settings_reach_the_optimum(loss, beta, eta_gamma):
     model = fitted(loss=loss, beta=beta, eta_gamma=eta_gamma, pairing="levenshtein")
     assert model.objective_ == pytest.approx(optimum_and_attained(model)[0], rel=1e-4, abs=1e-8)
@@ -129,8 +129,9 @@ def test_a_warm_start_reaches_the_same_optimum_and_leaves_no_trace(loss):
 
 def test_long_scripts_do_not_stall_the_solver():
     long = [letter * length for length in (1_500, 1_490) for letter in "ab"]
-    dual, reference = (GESL(solver=solver, random_state=0).fit(long, list("abab")) for solver in ("dual", "cvxpy"))
-    assert dual.objective_ == pytest.approx(reference.objective_, rel=1e-4, abs=1e-8) and len(dual.history_) < 100
+    dual = GESL(random_state=0).fit(long, list("abab"))
+    reference = GESL(solver="cvxpy", tol=0.01, random_state=0).fit(long, list("abab"))
+    assert dual.objective_ == pytest.approx(reference.objective_, abs=1e-8) and len(dual.history_) < 100
 
 
 def test_a_solver_that_stops_early_says_so(monkeypatch):
