@@ -1,11 +1,10 @@
 """GESL Explorer's navigation. Start it with `gesl app` or `streamlit run app.py`."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from gesl.paths import ASSETS
+from gesl.paths import ASSETS, page_file
 from gesl.ui.frame import show_page
 
 # Each page's script, which is also its address, its title and its icon.
@@ -30,9 +29,8 @@ PAGES = {
 
 
 def _page(script: str, title: str, icon: str, **options: Any) -> Any:
-    path = Path(__file__).resolve().parent / "pages" / f"{script}.py"
     options = {"url_path": script.replace("_", "-")} | options
-    return st.Page(path, title=title, icon=f":material/{icon}:", **options)
+    return st.Page(page_file(script), title=title, icon=f":material/{icon}:", **options)
 
 
 def main() -> None:

@@ -13,6 +13,10 @@ APP_FOLDER = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE / "_app"
 ASSETS = APP_FOLDER / "assets"
 
 
+def page_file(name: str) -> Path:
+    return APP_FOLDER / "pages" / f"{name}.py"
+
+
 def check_writable(path: Path, sources: Iterable[str | Path] = ()) -> None:
     """Fail before the work, not after it."""
     if any(Path(source).resolve() == path.resolve() for source in sources):

@@ -42,8 +42,8 @@ figures(
 question(
     "Which changes the chain more, moving the digit or turning it? Turn it until it passes for another digit.",
     label != digit,
-    "Moving changes nothing, since a chain records directions and not places. Turning changes nearly every step, and "
-    "a 6 turned far enough becomes a 9. A slight turn mostly swaps an arrow for its neighbour, so such swaps should "
+    "Moving changes nothing, since a chain records directions and not places. Turning changes nearly every step, so "
+    "chains suit upright writing. A slight turn mostly swaps an arrow for its neighbour, so such swaps should "
     "cost little. GESL learns that from the labels: see the Costs page with the digits demo.",
 )
 where_next(("lesson_goodness", "3. What makes a similarity good"))

@@ -1,6 +1,5 @@
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from gesl.errors import counted
@@ -75,8 +74,9 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             ours = space
 st.caption(f"{ABOUT[view]} The marks are {counted(len(items), 'validation item')}: click one, or draw a lasso.")
 
-for name, (space, rows) in (selected or {"": (ours, np.flatnonzero(ours.is_mistake).tolist())}).items():
-    title = f"{counted(len(rows), 'item')} selected under {name}" if name else "The mistakes"
+unselected = "The mistakes, worst first" if ours.is_mistake.any() else "No mistakes: the closest calls"
+for name, (space, rows) in (selected or {"": (ours, ours.doubtful)}).items():
+    title = f"{counted(len(rows), 'item')} selected under {name}" if name else unselected
     section(title, f"The first {LISTED} are listed." * (len(rows) > LISTED))
     labels, predicted = model.classes_[space.classes], model.classes_[space.predicted]
     listed = [
@@ -93,10 +93,7 @@ for name, (space, rows) in (selected or {"": (ours, np.flatnonzero(ours.is_mista
         )
         for index in rows[:LISTED]
     ]
-    if listed:
-        table(("Item", "Class", "Predicted", "", "Score"), listed, 360)
-    else:
-        st.caption("There are none.")
+    table(("Item", "Class", "Predicted", "", "Score"), listed, 360)
 if palette.kind == "vectors":
     spaces(result)
 where_next(("reasonable_points", "Meet the reasonable points"), ("lesson_goodness", "Why this space works"))

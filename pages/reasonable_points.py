@@ -51,16 +51,18 @@ for point in chosen:
         element("facts", palette.chip(point.label), element("", f"weight {abs(point.weight):.2f}")),
         Markup(f'<div class="bar" style="width:{width:.0%};background:{colour}"></div>'),
     ]
-    hint = f"Votes {'for' if point.weight > 0 else 'against'} {point.favours}"
-    if space is None:
-        parts.append(element("hint", hint))
-    else:
+    if point.weight < 0 or point.favours != point.label:
+        parts.append(element("hint", f"Votes {'for' if point.weight > 0 else 'against'} {point.favours}"))
+    if space is not None:
         swayed = most_swayed(space, point, 2 if palette.kind in ("trees", "vectors") else 3)
         others = (palette.item(space.items[index], model.classes_[space.classes[index]]) for index in swayed)
-        parts += [element("hint", f"{hint}, and most sways"), element("several", *others)]
+        parts += [element("hint", "Most sways"), element("several", *others)]
     cards.append(element("card", *parts))
 st.html(element(f"gallery {'wide' if wide else palette.kind}", *cards))
-st.caption("Heaviest first. A point most sways the validation items that are most similar to it.")
+st.caption(
+    "Heaviest first. A point votes for its own class, unless it says otherwise. It most sways the "
+    "validation items that are most similar to it."
+)
 
 if result is not None and result.run.settings:
     section("Fewer points as λ grows", "Click a marker to choose its λ.")

@@ -41,7 +41,7 @@ if job.succeeded:
     with st.container(horizontal=True):
         download("Report", partial(triage_report, result), "triage.html", help="One file that opens offline.")
         if result.recommended is not None:
-            write = partial(triage_script, result, test_path=test and "test.jsonl")
+            write = partial(triage_script, result, test_path=None if test is None else "test.jsonl")
             script_download(visit, write, "recommended.py", as_table=test is not None)
             if test is not None:
                 download("Its test data", partial(data_table, test), "test.jsonl")

@@ -50,7 +50,8 @@ def as_items(values: Any) -> list[Item]:
     """A list, array, series or one-column table as a list of items of one form."""
     if isinstance(values, str | bytes | Tree | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"Expected a list of items, not one {type(values).__name__}. Put a single item in a list.")
-    if len(shape := getattr(values, "shape", ())) == 2:
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    if len(shape) == 2:
         if shape[1] != 1 and hasattr(values, "columns"):
             raise InputError(f"The table has {shape[1]} columns. Pass only the column that holds the items.")
         values = np.asarray(values)[:, 0] if shape[1] == 1 else np.asarray(values)

@@ -39,7 +39,8 @@ class Tree:
 
     @classmethod
     def node(cls, label: str, children: Iterable["Tree"] = ()) -> "Tree":
-        labels, sizes = [label], []
+        labels: list[str] = [label]
+        sizes: list[int] = []
         for child in children:
             labels += child.labels
             sizes += child.sizes

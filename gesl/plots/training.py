@@ -77,7 +77,7 @@ def convergence(history: np.ndarray, tol: float) -> go.Figure:
     return plot.update_yaxes(type="log", exponentformat="power", dtick=1).update_layout(showlegend=False)
 
 
-def confusion_matrix(counts: np.ndarray, classes: Sequence[Any]) -> go.Figure:
+def confusion_matrix(counts: np.ndarray, classes: Any) -> go.Figure:
     """Right answers in the model's colour and mistakes in theirs, each by its share of the row."""
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     names = [literal(name) for name in classes]

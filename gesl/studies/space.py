@@ -11,6 +11,7 @@ from gesl.learn.path import class_scores, predicted_classes
 from gesl.models.inputs import stratified_sample
 
 MAX_ITEMS = 1_000
+_CLOSE_CALLS = 10
 _ENOUGH_TO_VARY = 1e-12
 
 
@@ -67,6 +68,15 @@ class Space:
     @property
     def is_mistake(self) -> np.ndarray:
         return (self.predicted != self.classes) & ~self.is_point
+
+    @property
+    def doubtful(self) -> list[int]:
+        """The mistakes, worst first. If there are none, the held-out items that came closest to being one."""
+        scores = np.hstack([-self.scores, self.scores]) if self.scores.shape[1] == 1 else self.scores
+        is_own = self.classes[:, None] == np.arange(scores.shape[1])
+        margins = (scores[is_own] - np.where(is_own, -np.inf, scores).max(axis=1))[: self.held_out]
+        order = np.argsort(margins, kind="stable")
+        return (order[self.is_mistake[order]] if self.is_mistake.any() else order[:_CLOSE_CALLS]).tolist()
 
     def phi(self, row: int) -> np.ndarray:
         """With several classes of vectors, each classifier has a space of its own."""

@@ -63,14 +63,14 @@ def _is_rule(rule: Any) -> bool:
 
 
 def _is_option(name: str, value: Any) -> bool:
-    if not isinstance(value, _READING.get(name, ())):
-        return False
-    return name != "groups" or all(isinstance(group, str | None) for group in value.values())
+    groups = value.values() if isinstance(value, dict) else ()
+    return isinstance(value, _READING.get(name, ())) and all(isinstance(group, str | None) for group in groups)
 
 
 def visit_from_address() -> Visit:
     """Whatever the address gets wrong keeps its default, and the visitor is told."""
-    asked, faults = {}, []
+    asked: dict[str, Any] = {}
+    faults = []
     for name in sorted(_NAMES & set(st.query_params)):
         try:
             text = st.query_params[name]

@@ -120,9 +120,9 @@ def _slider(visit: Visit, name: str, values: Sequence[float], text: Any = number
     options.setdefault("label", _LABELS[name])
     if value == "auto":
         st.session_state[anchor] = _automatic_value(visit, name)
-        value, options["label"] = st.session_state[anchor] or "auto", options["label"] + " :gray-badge[auto]"
+        value, options["label"] = st.session_state[anchor] or "auto", options["label"] + " *(auto)*"
     rest = st.session_state.get(anchor)
-    steps = sorted({*values, value, rest} - {"auto", None})
+    steps = sorted({*values, *(step for step in (value, rest) if isinstance(step, int | float))})
     # A new resting place gets a new widget, or the browser might report the old one as the visitor's choice.
     mirrored(
         st.select_slider, f"setting-{name}-{rest}", value, lambda new: visit.change(**{name: new}),
@@ -176,7 +176,7 @@ def settings_controls(visit: Visit, *, with_lambda: bool = True) -> None:
 def pick_lambda(key: str, curve_name: str) -> None:
     """A click on a marker of that curve chooses its λ."""
     for point in st.session_state[key]["selection"]["points"]:
-        lam, name = point.get("customdata") or (None, None)
+        lam, name = point.get("customdata") or (0, None)
         if name == curve_name and this_visit().opened is None:
             this_visit().change(lam=float(lam))
 

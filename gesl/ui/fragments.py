@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gesl.edit.items import text_of
 from gesl.studies import fragments
 from gesl.studies.runs import Result
 from gesl.ui.blocks import Palette, element, table
@@ -29,7 +30,7 @@ def telling_fragments(result: Result, palette: Palette) -> None:
             element("item", one.pattern),
             palette.chip(one.label),
             *(one.counts.values() if few else (own := one.counts[one.label], sum(one.counts.values()) - own)),
-            element("several", *(palette.item(point[:30]) for point in one.points[:3])),
+            element("several", *(palette.item(text_of(point)[:40]) for point in one.points[:3])),
         )
         for one in found
     ]

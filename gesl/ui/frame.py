@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from gesl.errors import InputError
-from gesl.paths import ASSETS
+from gesl.paths import ASSETS, page_file
 from gesl.ui.address import visit_from_address, write_address
 from gesl.ui.blocks import notices, told_errors
 from gesl.ui.controls import data_choice
@@ -55,4 +55,4 @@ def where_next(*links: tuple[str, str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Next", width="content")
         for page, label in links:
-            st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:")
+            st.page_link(page_file(page), label=label, icon=":material/arrow_forward:")

@@ -23,9 +23,13 @@ _LEGEND = (("keep", "kept"), ("change", "changed"), ("delete", "deleted"), ("ins
 Cost = Callable[[Step], float]
 
 
+def _brief(cost: float) -> str:
+    return f"{cost:.3f}".removeprefix("0") if cost < 0.9995 else f"{cost:.3g}"
+
+
 def _tile(step: Step, kind: str, cost: Cost | None, marked: bool) -> Markup:
     source, target = ("–" if symbol is None else symbol_name(symbol, kind) for symbol in step[:2])
-    price = [] if cost is None else [element("cost", "" if step.action == "keep" else f"{cost(step):.2f}")]
+    price = [] if cost is None else [element("cost", "" if step.action == "keep" else _brief(cost(step)))]
     return element(f"step {step.action}{' marked' * marked}", element("from", source), element("to", target), *price)
 
 

@@ -63,7 +63,7 @@ def _picture(example: Dataset) -> str:
     with stages:
         shown = st.container()
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            file = st.file_uploader("Or upload a picture", key="picture", on_change=take_from, args=("file",))
+            file: Any = st.file_uploader("Or upload a picture", key="picture", on_change=take_from, args=("file",))
             st.button("Another example", on_click=take_from, args=("example",))
     if latest == "pad" and drawn:
         file = named_bytes("drawing.png", base64.b64decode(drawn.partition(",")[2]))

@@ -50,7 +50,7 @@ def pinned_costs(visit: Visit) -> None:
         view = CostView.of(result.model.similarity_)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             cell = operation_choice(view, kind, "pinned")
-            relation = st.selectbox("Costs", RELATIONS, 1, format_func=_RELATION_NAMES.get, width=140)
+            relation = st.selectbox("Costs", RELATIONS, 1, format_func=_RELATION_NAMES.__getitem__, width=140)
             cost = st.number_input("Value", 0.0, 100.0, 0.0, 0.05, "%.3f", width=150)
             rule = (view.symbol(cell[0]), view.symbol(cell[1]), relation, cost)
             added = (*(old for old in rules if old[:3] != rule[:3]), rule)
@@ -121,7 +121,7 @@ def from_table(visit: Visit) -> None:
     if upload is None:
         return
     scripts = st.segmented_control(
-        "How to use it", list(_SCRIPTS), default="shortest", required=True, format_func=_SCRIPTS.get
+        "How to use it", list(_SCRIPTS), default="shortest", required=True, format_func=_SCRIPTS.__getitem__
     )
     run, distance = result.run, visit.settings.tree_distance
 

@@ -1,6 +1,6 @@
 """Jobs as a page shows them: a bar that can be cancelled, and a button that starts one."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -29,23 +29,27 @@ def _bar(job: Job, updates_seen: int, name: str, lead: str) -> None:
         st.button("Cancel", key=f"cancel-{name}", on_click=job.cancel)
 
 
-def on_request(slot: str, key: Hashable, label: str, work: Callable[[], Any], *, at_once: bool = False) -> Job | None:
+def on_request(slot: str, key: object, label: str, work: Callable[[], Any], *, at_once: bool = False) -> Job | None:
     """A button that starts a study, then its progress. Gives its job, which holds the result so far."""
     visit = this_visit()
+
+    def start() -> None:
+        visit.start(slot, key, work, STUDIES)
+
+    if at_once and visit.job(slot, key) is None:
+        start()
     job = visit.job(slot, key)
-    if job is None and at_once:
-        job = visit.start(slot, key, work, STUDIES)
     with st.container():
         if job is not None and job.active:
             follow(job, slot)
         elif job is None or not job.succeeded:
             if job is not None:
                 say(job.error or "Cancelled. Whatever is shown below is incomplete.", "error" if job.error else "small")
-            st.button(label, type="primary", key=f"start-{slot}", on_click=visit.start, args=(slot, key, work, STUDIES))
+            st.button(label, type="primary", key=f"start-{slot}", on_click=start)
     return job
 
 
-def computed(slot: str, key: Hashable, work: Callable[[], Any]) -> Any:
+def computed(slot: str, key: object, work: Callable[[], Any]) -> Any:
     """The result of work that is usually quick. If it is not, the page ends here with its progress."""
     visit = this_visit()
     job = visit.job(slot, key) or visit.start(slot, key, work)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from gesl.data.dataset import Dataset
 from gesl.learn.programme import margin_of
+from gesl.paths import page_file
 from gesl.studies.predictions import reading_of
 from gesl.studies.runs import Result, Run, given_run, train_run
 from gesl.ui.blocks import Markup, Palette, marked, say
@@ -62,7 +63,7 @@ def current_result() -> tuple[Result, Palette]:
     shown = current_model()
     if shown.result is None:
         say("This page needs the data that the opened model was trained on. Load it, or close the model.", "notice")
-        st.page_link("pages/data.py", label="Choose the data")
+        st.page_link(page_file("data"), label="Choose the data")
         st.stop()
     return shown.result, shown.palette
 

@@ -7,6 +7,8 @@ import streamlit as st
 from gesl.data.dataset import Dataset
 from gesl.data.read import read
 from gesl.errors import InputError, counted
+from gesl.paths import page_file
+from gesl.plots.drawings import bitmap
 from gesl.plots.triage import curve_figure, methods_figure, suspects_figure
 from gesl.studies.triage import Triage, cleaned
 from gesl.studies.triage.results import Ref, Suspect, Table
@@ -77,7 +79,9 @@ def _clean(visit: Visit, choices: dict[int, str]) -> None:
 def _suspect_row(result: Triage, palette: Palette, suspect: Suspect, key: str) -> None:
     items, labels = result.data.items, result.data.required_labels()
     item, claim, near, choice = st.columns((3, 2.6, 4.4, 2.6), vertical_alignment="center")
-    item.html(element("suspect", palette.item(items[suspect.index], suspect.label)))
+    # An outline may have lost the very stroke that decides the label.
+    picture = [element("item", bitmap(result.data.images[suspect.index]))] if result.data.images else []
+    item.html(element("several suspect", *picture, palette.item(items[suspect.index], suspect.label)))
     likelier = element("", "likelier ", palette.chip(suspect.likelier))
     claim.html(element("claim", element("", "labelled ", palette.chip(suspect.label)), likelier))
     neighbours = (
@@ -139,7 +143,7 @@ def cleaning_status(visit: Visit) -> None:
         )
         with st.container(horizontal=True):
             st.button("Undo", icon=":material/undo:", on_click=visit.use, args=(visit.origin, visit.history[:-1]))
-            st.page_link("pages/train.py", label="Retrain on it", icon=":material/model_training:")
+            st.page_link(page_file("train"), label="Retrain on it", icon=":material/model_training:")
             table_downloads("cleaned", lambda: dataset_table(data))
 
 

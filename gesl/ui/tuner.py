@@ -7,7 +7,7 @@ import streamlit as st
 from gesl.errors import counted
 from gesl.models.tuning import tune
 from gesl.plots.tuning import landscape
-from gesl.ui.blocks import Markup, chart, say
+from gesl.ui.blocks import Markup, chart, notices, say
 from gesl.ui.progress import on_request
 from gesl.ui.results import settings_text
 from gesl.ui.visit import Visit
@@ -32,8 +32,10 @@ def tuner(visit: Visit) -> None:
     if job is None or not job.succeeded:
         return
     tuning = job.result
-    found = f"{tuning.accuracy:.1%} with {counted(len(tuning.model.reasonable_points_), 'reasonable point')}"
+    accuracy = visit.view(("tuned", tuning), lambda: tuning.model.score(*validation))
+    found = f"{accuracy:.1%} with {counted(len(tuning.model.reasonable_points_), 'reasonable point')}"
     say(Markup(f"The best of {len(tuning.trials)} trials reaches {found}: {settings_text(tuning.model)}."), "lead")
+    notices(tuning.notices)
     st.button("Use these settings", type="primary", on_click=partial(visit.change, **tuning.settings))
     chart(landscape(tuning), "landscape")
     st.caption("The best of many trials flatters its validation score. The test items give the fair one.")

@@ -164,12 +164,12 @@ class Visit:
         with keeping(STAGES):
             return self._views.get(key, compute)
 
-    def job(self, slot: str, key: Hashable) -> Job | None:
+    def job(self, slot: str, key: object) -> Job | None:
         """The job in that slot, if it was asked for just this. One that stopped while the tab was away is forgotten."""
         job = self.jobs.get(slot)
         return job if job is not None and job.key == key and not job.abandoned else None
 
-    def start(self, slot: str, key: Hashable, work: Callable[[], Any], pool: Pool = FITS) -> Job:
+    def start(self, slot: str, key: object, work: Callable[[], Any], pool: Pool = FITS) -> Job:
         """A visit has one job a slot, so it cannot flood the queue."""
         self.drop(slot)
         self.jobs[slot] = job = Job(key, work, _is_connected())

@@ -38,4 +38,4 @@ def visit(browser, server):
     for visitor in visitors:
         visitor.context.close()
         assert [url for url in visitor.requests if not url.startswith((server.url, "data:", "blob:"))] == []
-    assert "Traceback" not in server.log[logged:]
+    assert "Traceback" not in server.log[logged:], server.log[logged:]

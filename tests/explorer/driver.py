@@ -110,11 +110,8 @@ class Visitor:
     def page_link(self, title):
         group = next((group for group, titles in _GROUPS.items() if title in titles), "Learn")
         self.page.get_by_test_id("stTopNavSection").filter(has_text=group, visible=True).first.click()
-        return (
-            self.page.get_by_test_id("stTopNavPopover")
-            .get_by_role("link")
-            .filter(has=self.page.get_by_text(title, exact=True))
-        )
+        links = self.page.get_by_test_id("stTopNavDropdownLink")
+        return links.filter(has=self.page.get_by_text(title, exact=True), visible=True)
 
     def go(self, title):
         self.page_link(title).click()

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -34,3 +35,10 @@ def test_the_manual_names_just_the_public_interface():
     rows = [line.split("|")[1] for line in listed.splitlines() if line.startswith("| `")]
     assert sorted(name.strip(" `") for row in rows for name in row.split(",")) == gesl.__all__
     assert all(getattr(gesl, name).__doc__ for name in gesl.__all__)
+
+
+def test_the_examples_of_the_library_page_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "library.md").read_text())), names)
+    assert names["model"].predict(["quickly", "toujours"]).tolist() == ["english", "french"]

@@ -9,19 +9,18 @@ from streamlit.testing.v1 import AppTest
 
 import gesl
 from gesl.models.file import from_json, to_json
+from gesl.paths import page_file
 from gesl.ui.visit import Origin
 from tests.explorer import files
-from tests.explorer.driver import ROOT
 
 RESULT_PAGES = ("train", "costs", "phi_space", "reasonable_points", "guarantees", "try_it", "own_costs")
 
 
 class Session:
-    def __init__(self, file=None, options=None, page="data", **address):
+    def __init__(self, file=None, options=None, **address):
         self.app = AppTest.from_string("import app\napp.main()", default_timeout=300)
         self.app.query_params.update({"demo": "peptides"} | address)
-        self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
-        self.settle()
+        self.go("data")
         if file is not None:
             origin = Origin((file,), options or {})
             self.visit.use(origin, [origin.read()])
@@ -32,15 +31,18 @@ class Session:
 
     def settle(self):
         while True:
+            for key, label in self.tabs.items():  # AppTest forgets which tab is open
+                self.app.session_state[key] = self.app.query_params[key] = label
             self.app.run()
-            assert [error.stack_trace for error in self.app.exception] == []
+            assert not self.app.exception, [(error.message, error.stack_trace[-3:]) for error in self.app.exception]
             if not self.app.get("progress"):
                 return self
             while any(job.active for job in self.visit.jobs.values()):
                 time.sleep(0.01)
 
-    def go(self, page):
-        self.app.switch_page(str(ROOT / "pages" / f"{page}.py"))
+    def go(self, page, **tabs):
+        self.tabs = tabs
+        self.app.switch_page(str(page_file(page)))
         return self.settle()
 
     def widget(self, kind, label):
@@ -60,19 +62,28 @@ class Session:
         return " ".join(html.unescape(" ".join([*blocks, *(one.value for one in self.app.caption)])).split())
 
 
-def lines(*rows):
-    return "data.csv", "\n".join(["text,label", *rows]).encode()
+def lines(*rows, header="text,label"):
+    return "data.csv", "\n".join([header, *rows]).encode()
 
 
 AWKWARD = {
-    "tiny": (lines("ab,x", "abb,x", "a,x", "cd,y", "cdd,y", "c,y"), {}),
-    "a class of one": (lines(*(f"{'a' * n},x" for n in range(1, 9)), *(f"{'b' * n},y" for n in range(1, 9)), "c,z"), {}),
+    "tiny": (lines("ab,x", "abb,x", "a,x", "aa,x", "cd,y", "cdd,y", "c,y", "cc,y"), {}),
+    "a class of one": (
+        lines(*(f"{'a' * n},x" for n in range(1, 9)), *(f"{'b' * n},y" for n in range(1, 9)), "c,z"),
+        {},
+    ),
     "empty strings": (lines(",x", ",x", *(f"{'a' * n},{'xy'[n > 5]}" for n in range(1, 12))), {}),
     "tokens": (lines(*(f"the {w} {n} runs,{w}" for w in ("cat", "dog") for n in range(12))), {"tokens": True}),
     "deep trees": (lines(*(f"{('{' + s) * n + '}' * n},{s}" for s in "ab" for n in range(400, 406))), {}),
-    "one feature": (("n.csv", "\n".join(["size,class", *(f"{n / 7:.2f},{'ab'[n > 20]}" for n in range(1, 40))]).encode()), {"kind": "vectors"}),
-    "missing cells": (("n.csv", "\n".join(["u,v,class", *(f"{n / 7:.2f},{n % 5 or ''},{'ab'[n > 20]}" for n in range(1, 40))]).encode()), {"missing": "fill"}),
-}  # fmt: skip
+    "one feature": (
+        lines(*(f"{n / 7:.2f},{'ab'[n > 20]}" for n in range(1, 40)), header="size,class"),
+        {"kind": "vectors"},
+    ),
+    "missing cells": (
+        lines(*(f"{n / 7:.2f},{n % 5 or ''},{'ab'[n > 20]}" for n in range(1, 40)), header="u,v,class"),
+        {"missing": "fill"},
+    ),
+}
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -124,11 +135,11 @@ def test_tuning_gives_settings_that_reproduce_its_model():
     tuned = session.visit.jobs["tune"].result
     shown = session.click("Use these settings").visit.shown
     assert shown.model.reasonable_items_ == tuned.model.reasonable_items_
-    assert shown.size <= 12 and shown.accuracy == pytest.approx(tuned.accuracy)
+    assert shown.size <= 12 and f"trials reaches {shown.accuracy:.1%}" in session.text
 
 
 def test_a_rule_that_stops_the_training_can_be_removed():
-    session = Session(page="own_costs", constraints='[["?",null,"==",0.5]]')
+    session = Session(constraints='[["?",null,"==",0.5]]').go("own_costs")
     assert "which no training item has" in session.text
     session.click("Remove").set("number_input", "Value", 0.25).click("Add the rule")
     assert "This edit now costs 0.250" in session.text
@@ -142,17 +153,13 @@ def test_pairs_and_a_matrix_can_be_brought(tmp_path):
     )
     session.app.session_state["matrix file kept"] = "1", "costs.csv", (tmp_path / "costs.csv").read_bytes()
     session.app.session_state["pairs file kept"] = "2", "pairs.csv", pairs.encode()
-    session.app.session_state["own"] = "Bring a matrix"
-    assert "equally accurate" in session.go("own_costs").text
-    session.app.session_state["own"] = "Learn from pairs"
-    assert "Edit Cost Seen 0 to o" in session.settle().text
+    assert "equally accurate" in session.go("own_costs", own="Bring a matrix").text
+    assert "Edit Cost Seen 0 to o" in session.go("own_costs", own="Learn from pairs").text
 
 
 def test_a_changed_cost_changes_predictions():
-    session = Session(files.words()).go("try_it")
-    session.app.session_state["try"] = "Change a cost"
-    assert "Put right 0 validation items Made wrong 0" in session.settle().text
-    session.app.session_state["try"] = "Change a cost"
+    session = Session(files.words()).go("try_it", **{"try": "Change a cost"})
+    assert "Put right 0 validation items Made wrong 0" in session.text
     slider = session.widget("slider", "Its cost")
     assert "Made wrong 0" not in session.set("slider", "Its cost", slider.max).text
 
@@ -187,7 +194,9 @@ def test_the_readers_decisions_can_be_overridden():
         f"{word};{label};{'long' if len(word) > 6 else 'short'}"
         for word, label in zip(files.sampled("words", 60).items, files.sampled("words", 60).labels, strict=True)
     ]
-    session = Session().set("text_area", "One item", "\n".join(["word;language;size", *rows])).click("Use this text")
+    session = Session()
+    session.widget("text_area", "One item").set_value("\n".join(["word;language;size", *rows]))
+    session.click("Use this text")
     assert "split at each semicolon" in session.text
     assert {*session.set("selectbox", "Label column", "size").visit.data.labels} == {"long", "short"}
     session.set("selectbox", "Separator", "tab")

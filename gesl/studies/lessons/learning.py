@@ -51,7 +51,7 @@ def recover_costs(beta: float, eta_gamma: float, alpha: float, lam: float) -> Re
     path = training.path(lam)
     view = CostView.of(training.similarity)
     places = {symbol: place for place, symbol in enumerate(view.alphabet, 1)}
-    planted = [(places[a], places[b]) for pair in LOOK_ALIKES for a, b in (pair, pair[::-1])]
+    planted = [(places[pair[side]], places[pair[1 - side]]) for pair in LOOK_ALIKES for side in (0, 1)]
     others = view.learned.copy()
     others[0] = others[:, 0] = others[tuple(np.transpose(planted))] = False
     recovered = sum(bool(view.learned[cell]) and view.costs[cell] < view.costs[others].min() for cell in planted)
