@@ -1,8 +1,6 @@
-"""Test accuracy and model size: with default arguments, tuned, and among small models.
+"""Test accuracy and model size: with default arguments, tuned, and among small models. See docs/accuracy.md."""
 
-`python -m benchmarks.accuracy [defaults|tuned|small] [SET...]` prints the tables of docs/accuracy.md.
-"""
-
+import argparse
 import sys
 import time
 from collections.abc import Iterator
@@ -21,7 +19,6 @@ from gesl.models.search import Search
 from gesl.models.tuning import REFIT_SHARES, searched
 from gesl.stages import StageCache, keeping
 
-SEEDS = (0, 1, 2)
 SMALL = 50
 
 _PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
@@ -113,19 +110,24 @@ _TABLES = {
 }
 
 
-def _rows(measure: Any, names: list[str]) -> Iterator[list[str]]:
+def _rows(measure: Any, names: list[str], seeds: list[int]) -> Iterator[list[Any]]:
     for name in names:
         started, by_seed = time.process_time(), []
-        for seed in SEEDS:
+        for seed in seeds:
             by_seed.append(measure(name, seed))
             print(name, f"seed {seed}:", *_cells(by_seed[-1:]), sep="   ", file=sys.stderr)
-        yield [name, *_cells(by_seed), f"{(time.process_time() - started) / len(SEEDS):.0f}"]
+        yield [name, len(seeds), *_cells(by_seed), f"{(time.process_time() - started) / len(seeds):.0f}"]
 
 
 def main() -> None:
-    for table in sys.argv[1:2] or _TABLES:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", nargs="?", choices=_TABLES)
+    parser.add_argument("sets", nargs="*")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    asked = parser.parse_args()
+    for table in [asked.table] if asked.table else _TABLES:
         measure, names, columns = _TABLES[table]
-        print_table(["Set", *columns, "Seconds a seed"], _rows(measure, sys.argv[2:] or names))
+        print_table(["Set", "Seeds", *columns, "Seconds a seed"], _rows(measure, asked.sets or names, asked.seeds))
 
 
 if __name__ == "__main__":

@@ -165,7 +165,7 @@ def test_pairs_give_costs_that_show_the_confusions(command):
         ("fit demo:wine --save-costs costs.csv", "--save-costs cannot be used for vectors"),
         ("fit words.csv --max-size 0", "max_size"),
         ("fit words.csv --max-size 5 --lam 1", "decides the size"),
-        ("fit words.csv --scheduler tcp://127.0.0.1:0", "without --tune"),
+        ("fit words.csv --scheduler unused://", "without --tune"),
         ("fit words.csv --cheapest", "without --costs"),
         ("fit words.csv --tune --pairs", "do not go together"),
         ("fit words.csv --pairs --lam 1", "--lam cannot be used with --pairs"),

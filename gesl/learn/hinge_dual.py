@@ -118,9 +118,9 @@ def solve_hinge(programme: Programme, tol: float, start: Solution | None = None)
     scale = min(full_scale, math.sqrt(full_scale * _EASY_STEP))
     hold = 1 - scale / full_scale
     # With long scripts or a large β, B2 would barely move unless it counted for more.
-    b2_weight = max(
-        1.0, 1 / (scale * n), _B2_SHARE * float(_compacted(counts, np.arange(0, n, 1 + n // 1_000))[3].mean())
-    )
+    norms = _compacted(counts, np.arange(0, n, 1 + n // 1_000))[3]
+    typical = min(float(norms.mean()), 10 * float(np.median(norms)))  # one very long item must not decide it
+    b2_weight = max(1.0, 1 / (scale * n), _B2_SHARE * typical)
 
     u, costs, pull, b2 = np.zeros(n), np.zeros(len(counts.cells)), np.zeros(len(counts.cells)), (low + high) / 2
     if start is not None and start.multipliers is not None:

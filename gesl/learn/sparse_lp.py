@@ -141,7 +141,7 @@ class _Simplex:
     def __init__(self, similarities: Array, signs: Array) -> None:
         self.similarities, self.signs = similarities, signs
         self.d, self.n = similarities.shape
-        self.nudges = _NUDGE * np.random.default_rng(0).random(self.n)
+        self.nudges: Array = _NUDGE * np.random.default_rng(0).random(len(signs))
         self.free, self.values, self.slopes = np.arange(self.n), -1 - self.nudges, np.full(self.n, -1.0)
         self.rows, self.tableau = 0, np.empty((0, self.n))
         self.held, self.rates, self.norms = np.empty(self.d, np.int64), np.empty(self.d), np.empty(self.d)
@@ -168,8 +168,7 @@ class _Simplex:
             multipliers, pull = self._multipliers(), np.empty(self.d)
             _products(self.similarities, multipliers * self.signs, pull)
             self._drop_idle_landmarks()
-            excess = np.abs(pull)
-            excess -= lam
+            excess = np.abs(pull) - lam
             excess[self.free[self.free >= n] - n] = 0
             entering = np.argsort(-excess, kind="stable")[: 20 + self.rows // 5]
             entering = entering[excess[entering] > 2 * _TOLERANCE]
