@@ -6,14 +6,17 @@ the path leaves the column, which are all but those where only a deletion beats 
 at or below the current one thus gives the tie rule: the diagonal, then a deletion, then an insertion.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import uint64
-from numba.cpython.unsafe.numbers import leading_zeros
+from numba.cpython.unsafe import numbers
 
 from gesl.jit import kernel
 
 Array = np.ndarray
 
+leading_zeros: Any = numbers.leading_zeros  # Numba's hints count an argument that callers never give
 _0, _1, _6, _63 = uint64(0), uint64(1), uint64(6), uint64(63)
 
 

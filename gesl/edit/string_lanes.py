@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types, uint64
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types, uint64
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from gesl.jit import kernel
 
@@ -21,6 +21,7 @@ MAX_LENGTH = 65_536 // LANES - 1  # a lane's row and number share 16 bits
 
 Array = np.ndarray
 
+intrinsic: Any = extending.intrinsic  # Numba's hints count an argument that callers never give
 _VECTOR = ir.VectorType(ir.IntType(WORD_BITS), LANES)
 _L, _2L = uint64(LANES), uint64(2 * LANES)
 
@@ -111,7 +112,7 @@ def _count_bits(typing: Any, words: Any) -> Any:
 
 @kernel
 def compare_in_lanes(
-    x: Array, x_offsets: Array, group: Array, y: Array, y_offsets: Array, begin: int, end: int, words: int,
+    x: Array, x_offsets: Array, group: Array, y: Array, y_offsets: Array, begin: int, end: int, words: Any,
     savings: Array, deleting: Array, inserting: Array, unit: float,
     masks: Array, symbols: Array, column: Array, trail: Array, notes: Array, totals: Array, out: Array,
 ) -> None:  # fmt: skip

@@ -206,7 +206,7 @@ def match_selkow(
                     gains[i * m + j] = gain
         partners[written] = 0
         for i in range(n):  # preorder settles a parent before its children
-            j = np.int64(partners[written + i])
+            j = partners[written + i] + 0  # as wide as the other indices
             if j < 0:
                 continue
             p, q = _align_children(x_sizes, a, i, y_sizes, b, j, gains, table, notes)
