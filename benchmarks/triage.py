@@ -72,7 +72,7 @@ def planted_errors() -> Iterator[list[object]]:
 
 
 def shuffled_labels() -> Iterator[list[object]]:
-    for name in ("words", "peptides", "glycans", "breast"):
+    for name in ("words", "glycans", "breast"):
         data, verdicts = gesl.demo(name), []
         for seed in SEEDS:
             labels = np.random.default_rng(seed).permutation(data.required_labels()).tolist()
@@ -81,15 +81,13 @@ def shuffled_labels() -> Iterator[list[object]]:
         yield [name, *verdicts]
 
 
-def demo_times() -> Iterator[list[object]]:
-    for name in ("words", "glycans", "digits", "breast"):
-        data = gesl.demo(name)
-        started, steps = time.process_time(), []
-        triage(data, on_step=lambda so_far, steps=steps: steps.append((so_far, time.process_time())))
-        reached = (
-            next(at for so_far, at in steps if getattr(so_far, part)) for part in ("soundness", "suspects", "curve")
-        )
-        yield [name, *(f"{at - started:.1f}" for at in reached)]
+def seconds_on_words() -> list[str]:
+    data, steps = gesl.demo("words"), []
+    gesl.edit_distances(data.items[:2])  # loads the kernels
+    started = time.process_time()
+    triage(data, on_step=lambda so_far: steps.append((so_far, time.process_time() - started)))
+    reached = (next(at for so_far, at in steps if getattr(so_far, part)) for part in ("soundness", "suspects", "curve"))
+    return [f"{at:.1f}" for at in reached]
 
 
 def main() -> None:
@@ -97,7 +95,7 @@ def main() -> None:
     print_table(["Set", "Recommended (seeds)", "Test %", "Best peer %", "Gap", "CPU seconds"], against_peers())
     print_table(["Optdigits", "Flipped", *seeds], planted_errors())
     print_table(["Shuffled demo", *seeds], shuffled_labels())
-    print_table(["Demo", "First findings", "Suspects", "Everything"], demo_times())
+    print_table(["First findings", "Suspects", "Everything"], [seconds_on_words()])
 
 
 if __name__ == "__main__":

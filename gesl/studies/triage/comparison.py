@@ -129,7 +129,9 @@ def _tested(pool: Pool, score: Score) -> Score:
     right = right_on(pool, model, pool.test)
     seconds = time.thread_time() - started + lender.seconds_saved
     size, unit = size_of(model)
-    return replace(score, test=accuracy_of(pool, pool.test, right), size=size, unit=unit, seconds=seconds)
+    unsolved = tuple(f"{score.name}: {text}" for text in getattr(model, "notices_", ()) if "solver stopped" in text)
+    test = accuracy_of(pool, pool.test, right)
+    return replace(score, test=test, size=size, unit=unit, seconds=seconds, notices=unsolved)
 
 
 def concluded(pool: Pool, results: list[Validated], n_jobs: int | None) -> Comparison:

@@ -90,6 +90,7 @@ class Score:
     size: int | None = None
     unit: str = ""
     seconds: float | None = None
+    notices: tuple[str, ...] = ()
 
     @property
     def kept(self) -> str:

@@ -109,7 +109,8 @@ def _steps(data: Dataset, test: Dataset | None, seed: int, n_jobs: int | None) -
         yield result
     with watch_as("Scoring the test items", 0.8, 0.92):
         comparison = concluded(pool, validated, n_jobs)
-    yield (result := replace(result, comparison=comparison))
+    notices = [notice for score in comparison.scores for notice in score.notices]
+    yield (result := replace(result, comparison=comparison, notices=(*result.notices, *notices)))
     with watch_as("Drawing the learning curve", 0.92, 1):
         curve = learning_curve(pool, ranking(validated), comparison.learned, n_jobs)
     yield replace(result, curve=curve)
