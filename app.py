@@ -1,43 +1,43 @@
 """GESL Explorer's navigation. Start it with `gesl app` or `streamlit run app.py`."""
 
-from typing import Any
-
 import streamlit as st
 
 from gesl.paths import ASSETS, page_file
 from gesl.ui.frame import show_page
 
-# Each page's script, which is also its address, its title and its icon.
+# Each page's script, which is also its address, and its title. Pages have no icons, because Streamlit would fetch
+# them from Google for the browser's tab.
 PAGES = {
-    "Start": [("train", "Train", "model_training"), ("data", "Data", "database"), ("triage", "Triage", "stethoscope")],
-    "Inspect": [
-        ("costs", "Costs", "grid_on"),
-        ("phi_space", "ϕ-space", "scatter_plot"),
-        ("reasonable_points", "Reasonable points", "star"),
-    ],
-    "Use": [("try_it", "Try it", "edit"), ("own_costs", "Your own costs", "tune")],
-    "Trust": [("guarantees", "Guarantees", "verified"), ("compare", "Compare", "compare_arrows")],
-    "Learn": [
-        ("lesson_edit_distance", "1. Edit distance", "school"),
-        ("lesson_digits", "2. From a digit to a string", "school"),
-        ("lesson_goodness", "3. What makes a similarity good", "school"),
-        ("lesson_learning", "4. What GESL learns", "school"),
-        ("lesson_guarantees", "5. What a guarantee is worth", "school"),
-        ("lesson_metrics", "6. Choosing a metric", "school"),
-    ],
+    "Start": {"train": "Train", "data": "Data", "triage": "Triage"},
+    "Inspect": {"costs": "Costs", "phi_space": "ϕ-space", "reasonable_points": "Reasonable points"},
+    "Use": {"try_it": "Try it", "own_costs": "Your own costs"},
+    "Trust": {"guarantees": "Guarantees", "compare": "Compare"},
+    "Learn": {
+        "lesson_edit_distance": "1. Edit distance",
+        "lesson_digits": "2. From a digit to a string",
+        "lesson_goodness": "3. What makes a similarity good",
+        "lesson_learning": "4. What GESL learns",
+        "lesson_guarantees": "5. What a guarantee is worth",
+        "lesson_metrics": "6. Choosing a metric",
+    },
 }
 
 
-def _page(script: str, title: str, icon: str, **options: Any) -> Any:
-    options = {"url_path": script.replace("_", "-")} | options
-    return st.Page(page_file(script), title=title, icon=f":material/{icon}:", **options)
-
-
 def main() -> None:
-    groups = {group: [_page(*page) for page in pages] for group, pages in PAGES.items()}
-    # The first page answers at the root alone, so it is listed again for its own address.
-    groups["Start"][0] = _page(*PAGES["Start"][0], default=True, url_path="start")
-    groups["Start"].append(_page(*PAGES["Start"][0], visibility="hidden"))
+    groups = {
+        group: [
+            st.Page(
+                page_file(name),
+                title=title,
+                url_path=name.replace("_", "-"),
+                visibility="hidden" if name == "train" else "visible",
+            )
+            for name, title in pages.items()
+        ]
+        for group, pages in PAGES.items()
+    }
+    # A default page answers at the root alone, so Train is there twice: hidden at its own address, and as the default.
+    groups["Start"].insert(0, st.Page(page_file("train"), title="Train", url_path="start", default=True))
     page = st.navigation(groups, position="top")
     st.set_page_config(f"{page.title} · GESL Explorer", str(ASSETS / "icon.svg"), layout="wide")
     show_page(page, with_data=not page.url_path.startswith("lesson"))
