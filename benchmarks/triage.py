@@ -55,7 +55,7 @@ def against_peers() -> Iterator[list[object]]:
             accuracies.append(100 * best.test.value)
         methods = ", ".join(f"{method} ({chosen.count(method)})" for method in dict.fromkeys(chosen))
         seconds, mean = (time.process_time() - started) / len(SEEDS), np.mean(accuracies)
-        yield [name, methods, f"{mean:.1f}", peer, f"{mean - peer:+.1f}", f"{seconds:.0f}"]
+        yield [name, methods, f"{mean:.1f}", peer, f"{mean - peer:+z.1f}", f"{seconds:.0f}"]
 
 
 def planted_errors() -> Iterator[list[object]]:
