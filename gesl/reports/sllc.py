@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from gesl.errors import counted
+from gesl.learn.path import POINTS_PER_CLASS
 from gesl.models.landmarks import DEFAULT_LANDMARKS, MAX_ROWS
 from gesl.models.vectors.lmnn import MAX_ITEMS
 from gesl.models.vectors.space import ANCHORS, COMPONENTS
@@ -28,7 +29,8 @@ _OURS = (
     f"LMNN has 3 target neighbours and learns from up to {MAX_ITEMS:,} items. ITML has slack 1. Neither is tuned, "
     "while SLLC's β and γ are cross-validated. A distance d becomes the similarity 2 · 2^(−d / median d) − 1.",
     f"The classifier sees up to {MAX_ROWS:,} items and {DEFAULT_LANDMARKS:,} landmarks. λ is cross-validated on the "
-    f"training items, among models of up to about {MOST_POINTS} points a class, as the slides' are.",
+    f"training items, among models of up to about {MOST_POINTS} points a class, as the slides' are. With over "
+    f"{LARGE:,} training items the search stops near {POINTS_PER_CLASS}, for speed, which may hold the rivals back.",
 )
 
 

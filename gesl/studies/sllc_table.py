@@ -11,7 +11,7 @@ from gesl.data.labels import spelled_like
 from gesl.data.read import read
 from gesl.data.split import check_classes, repeat_groups
 from gesl.errors import InputError, counted, located
-from gesl.learn.path import LambdaPath
+from gesl.learn.path import POINTS_PER_CLASS, LambdaPath
 from gesl.models.landmarks import LandmarkClassifier, Training
 from gesl.models.vectors.fixed import Bilinear
 from gesl.models.vectors.itml import ITML
@@ -136,7 +136,8 @@ class _WholePath(LambdaPath):
 def _score(fit: _Fit) -> dict[str, int]:
     model = LandmarkClassifier(METHODS[fit.method], n_jobs=1, random_state=fit.seed)
     training = Training(model, fit.items[fit.train], fit.labels[fit.train])
-    path = _WholePath(**vars(training.path(points=MOST_POINTS)))
+    points = POINTS_PER_CLASS if len(fit.train) > LARGE else MOST_POINTS  # or each fit would take minutes
+    path = _WholePath(**vars(training.path(points=points)))
     training.finish(model, path, path.best(training.cross_validated(path)))
     right = model.predict(fit.items[fit.test]) == fit.labels[fit.test]
     new = ~np.isin(fit.groups[fit.test], fit.groups[fit.train])
