@@ -54,8 +54,9 @@ with preview:
     for index in np.random.default_rng(0).permutation(len(data))[:PREVIEWED].tolist():
         picture = [element("picture", bitmap(data.images[index]))] if data.images else []
         item = element("several", *picture, palette.item(data.items[index], labels[index]))
-        rows.append((index + 1, item, palette.chip(labels[index])))
-    table(("No.", "Item", "Class"), rows, 330)
+        cells = [f"{value:g}" for value in data.items[index][:PREVIEWED]] if data.features else [item]
+        rows.append((index + 1, *cells, palette.chip(labels[index])))
+    table(("No.", *(data.features[:PREVIEWED] or ["Item"]), "Class"), rows, 330)
 with balance:
     section("Classes", "Each is split alike, and repeats of an item stay in one part.")
     counts = [

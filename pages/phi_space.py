@@ -5,7 +5,7 @@ import streamlit as st
 from gesl.errors import counted
 from gesl.plots.drawings import item_text
 from gesl.plots.space import space_map
-from gesl.studies.space import Space, classifier_row, shown_sample, telling_pair, weighted_points
+from gesl.studies.space import Space, classifier_row, shown_sample, spread_out, telling_pair, weighted_points
 from gesl.ui.blocks import chart, element, say, table
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import heading, section, where_next
@@ -66,6 +66,8 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             coordinates, axes = space.by_pca(row), ["First principal component", "Second principal component"]
         else:
             coordinates, axes = space.along_classifier(row), ["Score", "Largest spread across the score"]
+        if not coordinates[:, 1].any():
+            coordinates, axes = spread_out(coordinates), [axes[0], "Random: this space has one dimension"]
         plot = space_map(space, coordinates, axes, palette.kind, boundary=view == ALONG)
         # A selection means nothing once the picture has changed.
         if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):

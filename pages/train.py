@@ -51,7 +51,8 @@ notices(model.notices_)
 
 if len(visit.data.features) == 2:
     regions(result)
-mistakes, solver = st.columns(2, gap="large")
+has_history = hasattr(learned, "duality_gap_")
+mistakes, solver = st.columns(2, gap="large") if has_history else (st.container(width=560), st.container())
 with mistakes:
     section("Which classes does it confuse?", "The validation items, by their true and their predicted class.")
     chart(
@@ -61,7 +62,7 @@ with mistakes:
         "confusion",
     )
 with solver:
-    if hasattr(learned, "duality_gap_") and hasattr(learned, "history_"):
+    if has_history:
         proof = f"The objective, {learned.objective_:.4g}, is proven within {learned.duality_gap_:.3%} of the best."
         section("Did the solver converge?", proof)
         chart(convergence(learned.history_, learned.tol), "convergence")

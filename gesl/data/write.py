@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gesl.data.dataset import Dataset
 from gesl.data.values import split_tokens
 from gesl.edit.items import text_of
 from gesl.edit.tree import Tree
@@ -90,6 +91,15 @@ def table_bytes(columns: Sequence[str], rows: Iterable[Sequence[Any]], suffix: s
     if suffix == ".jsonl":
         return "".join(json_line(columns, row) + "\n" for row in rows).encode()
     return _workbook([columns, *rows]) if suffix == ".xlsx" else _delimited([columns, *rows], ",\t"[suffix == ".tsv"])
+
+
+def dataset_table(data: Dataset) -> tuple[list[str], list[list[Any]]]:
+    """Columns and rows that read back as the same labelled items."""
+    labelled = zip(data.required_labels(), data.items, strict=True)
+    if data.kind != "vectors":
+        return ["label", "kind", "item"], [[label, data.kind, item] for label, item in labelled]
+    name = "label" if "label" not in data.features else "class"
+    return [name, *data.features], [[label, *np.where(np.isnan(item), None, item)] for label, item in labelled]
 
 
 def check_table_path(path: Path, sources: Iterable[str | Path] = ()) -> None:

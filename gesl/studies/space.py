@@ -29,6 +29,11 @@ def classifier_row(model: Any, class_index: int) -> tuple[int, int]:
     return (0, 2 * class_index - 1) if len(model.coef_) == 1 else (class_index, 1)
 
 
+def spread_out(coordinates: np.ndarray) -> np.ndarray:
+    """Items that lie on one line, moved off it at random, so that each can be seen."""
+    return np.column_stack([coordinates[:, 0], np.random.default_rng(0).uniform(-1, 1, len(coordinates))])
+
+
 def _principal(points: np.ndarray, count: int) -> np.ndarray:
     """Each axis points to where its largest loading is, so that a picture does not flip between runs."""
     centred = points - points.mean(axis=0)

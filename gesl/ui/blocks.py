@@ -12,7 +12,9 @@ from gesl.errors import InputError
 from gesl.plots.drawings import Drawing, shown_item
 from gesl.plots.style import CONFIG, LEARNED, class_colour
 
-_MAX_CELL_LENGTH = 400
+_MAX_CELL_LENGTH = 600
+# Longer items are cut short, and show more under the pointer.
+_ITEM_LENGTH, _VECTOR_LENGTH = 80, 24
 
 
 class Markup(str):
@@ -66,6 +68,11 @@ class Palette:
 
     def item(self, item: Any, label: Any = None) -> Markup:
         shown = shown_item(item, self.kind, self.colour(label))
+        if isinstance(shown, str) and len(shown) > (
+            limit := _VECTOR_LENGTH if self.kind == "vectors" else _ITEM_LENGTH
+        ):
+            start = shown[:limit].rpartition(" ")[0] if self.kind == "vectors" else shown[:limit]
+            return Markup(f'<span class="item" title="{marked(shown)}">{marked(start)}…</span>')
         return element(f"item {self.kind}" if shown else "item empty", shown or "(empty)", tag="span")
 
 

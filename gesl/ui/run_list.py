@@ -11,6 +11,8 @@ from gesl.ui.blocks import Markup, chart, say, table
 from gesl.ui.results import settings_text
 from gesl.ui.visit import Visit
 
+_SHOWN = "\N{NO-BREAK SPACE}(shown)"
+
 
 def _as_asked(run: Run) -> Result:
     return Result(run, run.step_of(run.asked_lam) or 0)
@@ -18,7 +20,7 @@ def _as_asked(run: Run) -> Result:
 
 def _row(visit: Visit, result: Result, is_shown: bool) -> tuple[object, ...]:
     run = result.run
-    name = f"{visit.number_of(run)}{' (shown)' * is_shown}"
+    name = f"{visit.number_of(run)}{_SHOWN * is_shown}"
     settings = Markup(f"{settings_text(result.model)} · seed&nbsp;{run.parts.seed}")
     return name, visit.title_of(run), settings, f"{result.accuracy:.1%}", result.size, f"{run.seconds:.1f} s"
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from gesl.data.dataset import Dataset
 from gesl.data.read import read
+from gesl.data.write import dataset_table
 from gesl.errors import InputError, counted
 from gesl.paths import page_file
 from gesl.plots.drawings import bitmap
@@ -18,7 +19,7 @@ from gesl.ui.visit import Visit, named_bytes, this_visit
 
 _SIGNS = {"fine": "✓", "note": "i", "warning": "!"}
 _KEEP, _DROP = "Keep it", "Drop it"
-_MOST_EDITED = 12
+_MOST_EDITED = 8
 
 
 def optional_test_file(visit: Visit) -> tuple[Any, Dataset | None]:
@@ -145,13 +146,6 @@ def cleaning_status(visit: Visit) -> None:
             st.button("Undo", icon=":material/undo:", on_click=visit.use, args=(visit.origin, visit.history[:-1]))
             st.page_link(page_file("train"), label="Retrain on it", icon=":material/model_training:")
             table_downloads("cleaned", lambda: dataset_table(data))
-
-
-def dataset_table(data: Dataset) -> tuple[list[str], list[list[Any]]]:
-    labelled = zip(data.required_labels(), data.items, strict=True)
-    if data.kind == "vectors":
-        return ["label", *data.features], [[y, *(None if v != v else v for v in x.tolist())] for y, x in labelled]
-    return ["label", "kind", "item"], [[label, data.kind, item] for label, item in labelled]
 
 
 def methods(result: Triage, palette: Palette) -> None:

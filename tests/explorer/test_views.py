@@ -12,6 +12,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import confusion_matrix
 
 import gesl
+from gesl.data.write import dataset_table, write_table
 from gesl.plots.drawings import tree_drawing
 from gesl.studies.guarantees import HeldOutPairs, goodness_of, large_number
 from gesl.studies.operations import CostView, distinct_pairs, pairs_using
@@ -121,3 +122,13 @@ def test_a_drawing_is_sound_svg_for_any_tree():
 def test_large_numbers_are_readable():
     written = [large_number(value).replace("\xa0", " ") for value in (0.1363, 164_640.2, 7.2375e6, 2e-5, math.inf)]
     assert written == ["0.136", "164,640", "7.24 × 10⁶", "2.00 × 10⁻⁵", "∞"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
+@pytest.mark.parametrize("demo", ["words", "glycans", "digits", "wine"])
+def test_cleaned_data_reads_back_as_it_was(demo, suffix, tmp_path):
+    data, path = sampled(demo, 60), tmp_path / f"cleaned{suffix}"
+    write_table(path, *dataset_table(data))
+    back = gesl.read(path)
+    assert (back.kind, back.labels, back.features) == (data.kind, data.labels, data.features)
+    assert list(map(str, back.items)) == list(map(str, data.items))

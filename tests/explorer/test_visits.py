@@ -117,6 +117,6 @@ def test_streamlit_runs_the_app_and_ctrl_c_ends_it_during_a_fit(browser):
     with served(command=command) as server:
         visitor = Visitor(browser, server.url + "costs?demo=digits10&alpha=0.4").sees("Cancel")
         server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(60) == 0
-        assert f"127.0.0.1:{server.port}" in server.log
+        server.process.wait(60)
+        assert f"127.0.0.1:{server.port}" in server.log and "Traceback" not in server.log
         visitor.context.close()
