@@ -40,6 +40,7 @@ def optimum_and_attained(model, constraints=lambda costs, at: []):
     return optimum, objective.value
 
 
+@pytest.mark.filterwarnings("ignore:Solution may be inaccurate")  # Clarabel aims far below our 1e-4
 @pytest.mark.parametrize("solver", ["dual", "cvxpy"])
 @pytest.mark.parametrize("symmetric", [False, True])
 @pytest.mark.parametrize("loss", LOSSES)

@@ -155,7 +155,9 @@ def _refuse(task):
 
 def test_threads_and_a_cluster_give_the_same_search(scheduler):
     def searched(n_jobs):
-        return outcome(tune(WORDS, LABELS, max_size=12, random_state=0, n_jobs=n_jobs, **FIXED, blend=0.0))
+        return outcome(
+            tune(WORDS, LABELS, max_size=12, random_state=0, n_jobs=n_jobs, **FIXED, blend=0.0, refit_share=1.0)
+        )
 
     alone = searched(1)
     with cluster(scheduler):
