@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,11 +25,13 @@ class LambdaPath:
     """`weights` is λ × classifiers × landmarks. Two classes need one classifier, which speaks for the second.
 
     `points_chosen` is how many points a classifier chose on average, before any refit let it use the others' too.
+    An automatic λ keeps that within `most_points`.
     """
 
     lams: np.ndarray
     weights: np.ndarray
     points_chosen: np.ndarray
+    most_points: int = POINTS_PER_CLASS
 
     @property
     def sizes(self) -> np.ndarray:
@@ -38,7 +40,7 @@ class LambdaPath:
     @property
     def small(self) -> np.ndarray:
         """Which models an automatic λ may choose."""
-        small = self.points_chosen <= POINTS_PER_CLASS
+        small = self.points_chosen <= self.most_points
         useful = self.sizes > 0
         return small & useful if (small & useful).any() else np.arange(len(small)) == useful.argmax()
 
@@ -60,7 +62,7 @@ class LambdaPath:
             with watch_as("Refitting the weights", step / len(weights), (step + 1) / len(weights)):
                 refit = fit_path(similarities[..., used], signs, [self.lams[step] * share], None, n_jobs)
             weights[step][:, used] = refit.weights[0]
-        return LambdaPath(self.lams, weights, self.points_chosen)
+        return replace(self, weights=weights)
 
     def best(self, accuracies: np.ndarray, allowed: np.ndarray | None = None) -> int:
         """The largest λ among the allowed ones that is all but as accurate as their best."""

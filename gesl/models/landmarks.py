@@ -1,6 +1,7 @@
 """The sparse linear classifier on similarities to landmarks."""
 
 import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -43,6 +44,7 @@ MAX_ROWS = 8_000
 _FEWEST_LANDMARKS = 100
 _FEWEST_ROWS = 300
 _FOLDS = 3
+_EXTRA_POINTS = 100
 _BLOCK_CELLS = 4_000_000
 
 
@@ -85,7 +87,8 @@ class LandmarkClassifier(SimilarityClassifier):
     Parameters
     ----------
     similarity : cloned and fitted. Wrap a fitted one in scikit-learn's `FrozenEstimator` to reuse it.
-    lam : larger values give fewer points. "auto" cross-validates, among models of up to 150 points a class.
+    lam : larger values give fewer points. "auto" cross-validates, among models of up to 150 points a class,
+        and 100 more in all beyond 8,000 training items.
     refit_share : below 1, the chosen points get new weights under this share of `lam`. 1 is the paper's form.
     max_landmarks : how many training items may become reasonable points.
 
@@ -202,12 +205,16 @@ class Training:
     def similarities(self, items: Any) -> np.ndarray:
         return np.asarray(self.similarity.similarity(items, self.landmark_items), float)
 
-    def path(
-        self, down_to: float | None = None, points: int = POINTS_PER_CLASS, also: float | None = None
-    ) -> LambdaPath:
+    @property
+    def most_points(self) -> int:
+        """For each class. Beyond the rows that a fit uses, more data pays only if the model may grow too."""
+        return POINTS_PER_CLASS + (len(self.items) > MAX_ROWS) * _EXTRA_POINTS // len(self.signs)
+
+    def path(self, down_to: float | None = None, points: int | None = None, also: float | None = None) -> LambdaPath:
         """Down to a given λ, stopping at `also` too; or else until the models pass so many `points` a class."""
-        lams, limit = (list(LADDER), points) if down_to is None else (ladder_to(down_to), None)
-        return self.refitted(self.chosen(sorted({*lams, also or lams[0]}, reverse=True), limit))
+        lams, limit = (list(LADDER), points or self.most_points) if down_to is None else (ladder_to(down_to), None)
+        path = self.refitted(self.chosen(sorted({*lams, also or lams[0]}, reverse=True), limit))
+        return replace(path, most_points=self.most_points)
 
     def chosen(self, lams: list[float], points: int | None = None, size: int | None = None) -> LambdaPath:
         """The path before any refit."""

@@ -10,7 +10,7 @@ from gesl.data.labels import spelled_like
 from gesl.learn.path import class_scores, predicted_classes
 from gesl.models.inputs import stratified_sample
 
-MAX_ITEMS = 1_000
+MAX_ITEMS = 600
 _CLOSE_CALLS = 10
 _ENOUGH_TO_VARY = 1e-12
 

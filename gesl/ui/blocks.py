@@ -68,9 +68,8 @@ class Palette:
 
     def item(self, item: Any, label: Any = None) -> Markup:
         shown = shown_item(item, self.kind, self.colour(label))
-        if isinstance(shown, str) and len(shown) > (
-            limit := _VECTOR_LENGTH if self.kind == "vectors" else _ITEM_LENGTH
-        ):
+        limit = _VECTOR_LENGTH if self.kind == "vectors" else _ITEM_LENGTH
+        if isinstance(shown, str) and len(shown) > limit:
             start = shown[:limit].rpartition(" ")[0] if self.kind == "vectors" else shown[:limit]
             return Markup(f'<span class="item" title="{marked(shown)}">{marked(start)}…</span>')
         return element(f"item {self.kind}" if shown else "item empty", shown or "(empty)", tag="span")

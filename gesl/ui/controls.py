@@ -45,7 +45,7 @@ _HELP = {
     "pairing": "*Random* draws an item's partners by lot. *Levenshtein* takes the nearest of its class and the "
     "farthest of the others, which suits classes that are made of tight clusters.",
     "lam": "The classifier pays λ for each unit of weight that it gives to a training item, so a larger λ keeps fewer. "
-    "*Auto* takes the most accurate on the validation items, among models of up to 150 points a class.",
+    "*Auto* takes the most accurate on the validation items, among models of about 150 points a class at most.",
     "loss": "How a pair on the wrong side of its threshold is charged. The hinge is the paper's main form.",
     "symmetric": "An edit costs as much as its reverse.",
     "blend": "0 keeps the learned costs. 1 makes every edit cost the same, which is the baseline.",

@@ -8,7 +8,6 @@ from rapidfuzz.distance.Levenshtein import distance
 
 import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier
-from gesl.learn import path
 from gesl.learn.path import LADDER, LambdaPath
 from gesl.models import landmarks
 from gesl.models.landmarks import Training
@@ -64,9 +63,8 @@ def test_a_refit_fits_better_with_no_more_points():
     assert losses[1] < losses[0] and set(refitted.reasonable_points_) <= set(plain.reasonable_points_)
 
 
-def test_an_automatic_lambda_takes_the_smallest_of_the_nearly_best_within_the_cap(monkeypatch):
-    monkeypatch.setattr(path, "POINTS_PER_CLASS", 3)
-    steps = LambdaPath(np.array([5, 4, 3, 2, 1]), np.tri(5, 4, -1)[:, None], np.arange(5))
+def test_an_automatic_lambda_takes_the_smallest_of_the_nearly_best_within_the_cap():
+    steps = LambdaPath(np.array([5, 4, 3, 2, 1]), np.tri(5, 4, -1)[:, None], np.arange(5), most_points=3)
     assert steps.best(np.array([0.95, 0.7, 0.8, 0.801, 0.9])) == 2
 
 
@@ -225,3 +223,10 @@ def test_items_of_another_form_are_named():
 
 def test_the_smallest_set_trains():
     assert GESLClassifier(random_state=0).fit(["aa", "ab", "zz"], [0, 0, 1]).predict(["aa", "zz"]).tolist() == [0, 1]
+
+
+def test_a_data_set_beyond_the_rows_used_may_have_a_larger_model(monkeypatch):
+    monkeypatch.setattr(landmarks, "POINTS_PER_CLASS", 2)
+    capped = GESLClassifier(random_state=0).fit(WORDS, LABELS)
+    monkeypatch.setattr(landmarks, "MAX_ROWS", len(WORDS) - 1)
+    assert len(GESLClassifier(random_state=0).fit(WORDS, LABELS).reasonable_points_) > len(capped.reasonable_points_)
