@@ -1,5 +1,6 @@
 """Each kernel and solver beside a peer on one thread; the gain from a second core; and where a fit's time goes."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -137,7 +138,10 @@ def peer_rows() -> Iterator[Row]:
     yield from string_rows("words", sampled(words, 1_500, 0), 12)
     yield from string_rows("digit chains", sampled(gesl.demo("digits"), 700, 0), 5)
     yield tree_row("glycans", sampled(gesl.demo("glycans"), 200, 0), 20)
-    yield tree_row("RNA trees", sampled(gesl.read(public_file("rna_trees.tsv")), 80, 0), 8)
+    if os.environ.get("GESL_DATA"):
+        yield tree_row("RNA trees", sampled(gesl.read(public_file("rna_trees.tsv")), 80, 0), 8)
+    else:
+        yield ["Tree scripts, RNA trees", "Skipped, since GESL_DATA is not set", "", "", "", ""]
     yield solver_row(sampled(words, 1_000, 0))
     yield classifier_row(learned(sampled(words, 1_000, 0)), sampled(words, 600, 1))
 

@@ -35,7 +35,7 @@ def array_bytes(value: Any, seen: set[int] | None = None) -> int:
         return value.nbytes
     if isinstance(value, tuple | list):
         return sum(array_bytes(part, seen) for part in value)
-    if isinstance(value, str):
+    if isinstance(value, str | bytes):
         return len(value)
     return sum(array_bytes(part, seen) for part in getattr(value, "__dict__", {}).values())
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from gesl.edit.freeman import ARROWS, freeman_chain
@@ -7,6 +9,7 @@ from gesl.ui.blocks import Palette, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.items import show_stages
 from gesl.ui.lessons import question
+from gesl.ui.progress import computed
 from gesl.ui.visit import Origin
 
 heading(
@@ -29,7 +32,7 @@ chain, palette = freeman_chain(picture), Palette(sorted(set(labels)), "bitmaps")
 show_stages(picture, digits.reading, palette.colour(digit), round(share / 100 * len(chain)))
 
 others = digits.take([place for place in range(len(digits)) if place != index])
-nearest, distance = nearest_digit(chain, others)
+nearest, distance = computed("lesson", ("nearest", index, chain), partial(nearest_digit, chain, others))
 label = others.required_labels()[nearest]
 figures(
     (

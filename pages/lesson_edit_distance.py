@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from gesl.errors import counted
@@ -7,6 +9,7 @@ from gesl.ui.blocks import element, figures, table
 from gesl.ui.frame import heading, where_next
 from gesl.ui.items import legend, script_markup
 from gesl.ui.lessons import edit_grid, question
+from gesl.ui.progress import computed
 
 LONGEST, MOST_SCRIPTS = 10, 50
 
@@ -19,7 +22,7 @@ with st.container(horizontal=True):
     a = st.text_input("From", "night", LONGEST, key="a", bind="query-params", width=180)
     b = st.text_input("To", "nuit", LONGEST, key="b", bind="query-params", width=180)
     share = st.slider("Fill the table", 0, 100, 100, format="%d%%", key="filled", bind="query-params")
-edits = EditTable.of(a, b)
+edits = computed("lesson", ("table", a, b), partial(EditTable.of, a, b))
 filled = max(1, round(share / 100 * edits.distances.size))
 
 grid, story = st.columns(2, gap="large")

@@ -143,9 +143,12 @@ class Visit:
         self.run_origins[run] = self.origin, self.history
         while len(self.runs) > MAX_RUNS or (self.runs[1:] and self._run_bytes() > _MAX_RUN_BYTES):
             del self.run_origins[self.runs.pop(0)]
+            self._views = StageCache(_MAX_VIEW_BYTES)  # its keys would keep the run alive
 
     def _run_bytes(self) -> int:
-        return array_bytes([run.curve.models[0].similarity_ for run in self.runs])
+        """With the uploads that are kept only so that a run can be restored."""
+        earlier = [origin.files for origin, _ in self.run_origins.values() if origin.files is not self.origin.files]
+        return array_bytes([earlier, [run.curve.models[0].similarity_ for run in self.runs]])
 
     def number_of(self, run: Run) -> int:
         return self.runs_made - len(self.runs) + self.runs.index(run) + 1

@@ -9,6 +9,7 @@ from rapidfuzz.distance.Levenshtein import distance
 import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier
 from gesl.learn.path import LADDER, LambdaPath
+from gesl.data.demos import demo
 from gesl.models import landmarks
 from gesl.models.landmarks import Training
 from gesl.models.tuning import classifier_for
@@ -226,7 +227,9 @@ def test_the_smallest_set_trains():
 
 
 def test_a_data_set_beyond_the_rows_used_may_have_a_larger_model(monkeypatch):
-    monkeypatch.setattr(landmarks, "POINTS_PER_CLASS", 2)
-    capped = GESLClassifier(random_state=0).fit(WORDS, LABELS)
-    monkeypatch.setattr(landmarks, "MAX_ROWS", len(WORDS) - 1)
-    assert len(GESLClassifier(random_state=0).fit(WORDS, LABELS).reasonable_points_) > len(capped.reasonable_points_)
+    words = demo("words").take(range(0, 2_600, 4))
+    monkeypatch.setattr(landmarks, "POINTS_PER_CLASS", 3)
+    capped = GESLClassifier(random_state=0).fit(words.items, words.labels)
+    monkeypatch.setattr(landmarks, "MAX_ROWS", len(words) - 1)
+    grown = GESLClassifier(random_state=0).fit(words.items, words.labels)
+    assert len(capped.reasonable_points_) <= 3 < len(grown.reasonable_points_) <= 103
