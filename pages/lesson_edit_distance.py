@@ -35,7 +35,7 @@ with story:
         )
         ways = [
             (
-                f"keep {step.source}" if step.action == "keep" else operation_name(*step[:2], "strings"),
+                f"keep {step.source}" if step.action == "keep" else operation_name(step.source, step.target, "strings"),
                 int(edits.distances[before]),
                 total,
             )

@@ -8,8 +8,8 @@ from rapidfuzz.distance.Levenshtein import distance
 
 import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier
-from gesl.learn.path import LADDER, LambdaPath
 from gesl.data.demos import demo
+from gesl.learn.path import LADDER, LambdaPath
 from gesl.models import landmarks
 from gesl.models.landmarks import Training
 from gesl.models.tuning import classifier_for
