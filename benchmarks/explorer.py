@@ -57,7 +57,7 @@ def waits(browser: Any, demo: str) -> list[str]:
             lam = [_wait_after(visitor, lambda: visitor.nudge("lam")) for _ in range(3)]
             pages = [[_wait_after(visitor, visitor.page_link(title).click) for title in PAGES] for _ in range(2)]
             visitor.context.close()
-    medians = map(statistics.median, (beta, lam, *pages))
+    medians = [*map(statistics.median, (beta, lam, *pages)), max(map(max, pages))]
     return [demo, f"{first_ever:.0f} s", f"{later:.1f} s", *(f"{seconds:.2f} s" for seconds in medians)]
 
 
@@ -91,7 +91,7 @@ def classroom(browser: Any) -> Iterator[list[Any]]:
 
 def main() -> None:
     with chromium() as browser:
-        columns = ("Demo", "First-ever start", "Later start", "New β", "New λ", "Page, first time", "Page, again")
+        columns = ("Demo", "First-ever start", "Later start", "New β", "New λ", "Page, first", "Page, again", "Slowest")
         print_table(columns, (waits(browser, demo) for demo in DEMOS))
         print_table(("Visits", "With their own right result", "Until the last", "Server's memory"), classroom(browser))
 

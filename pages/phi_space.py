@@ -34,10 +34,12 @@ points = weighted_points(model)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control("View", list(ABOUT), default=ALONG, required=True, key="view", bind="query-params")
     own = class_choice(palette, "space class") if view == ALONG or palette.kind == "vectors" else 1
-    if view == POINTS:
-        names = [f"{place}. {item_text(point.item)[:24]} ({point.label})" for place, point in enumerate(points, 1)]
-        first = [names[place] for place in telling_pair(points)]
-        picked = [names.index(name) for name in st.multiselect("Two or three points", names, first, max_selections=3)]
+picked = []
+if view == POINTS:
+    texts = ["" if palette.kind in ("trees", "bitmaps") else f"{item_text(point.item)[:24]} " for point in points]
+    names = [f"{place + 1}. {texts[place]}({point.label})" for place, point in enumerate(points)]
+    first = [names[place] for place in telling_pair(points)]
+    picked = [names.index(name) for name in st.multiselect("Two or three points", names, first, max_selections=3)]
 row = classifier_row(model, own)[0]
 if view == POINTS and len(picked) < 2:
     say("This view takes two or three points." + " This model has only one." * (len(points) < 2), "notice")
@@ -74,7 +76,8 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             selected[name] = space, sorted({int(index) for index in rows})
         if one is model:
             ours = space
-st.caption(f"{ABOUT[view]} The marks are {counted(len(items), 'validation item')}: click one, or draw a lasso.")
+gesture = "drag to turn them; diamonds are reasonable points" if picked[2:] else "click one, or draw a lasso"
+st.caption(f"{ABOUT[view]} The marks are {counted(len(items), 'validation item')}: {gesture}.")
 
 unselected = "The mistakes, worst first" if ours.is_mistake.any() else "No mistakes: the closest calls"
 for name, (space, rows) in (selected or {"": (ours, ours.doubtful)}).items():

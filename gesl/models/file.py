@@ -32,6 +32,7 @@ def save(model: Any, path: str | os.PathLike[str], reading: Reading | None = Non
 
 
 def load(path: str | os.PathLike[str]) -> Any:
+    """The fitted estimator that `save` wrote. No code from the file is run."""
     with located(os.fspath(path)):
         try:
             limits.check_file_size(Path(path).stat().st_size)

@@ -30,7 +30,7 @@ def space_map(
         parts |= {"customdata": details, "name": name, "mode": "markers", "hovertemplate": _HOVER}
         if solid:
             symbol = {"star": "diamond", "circle-open": "circle-open"}.get(marker["symbol"], "circle")
-            return go.Scatter3d(**parts, marker=marker | {"symbol": symbol, "size": marker["size"] / 2 + 1})
+            return go.Scatter3d(**parts, marker=marker | {"symbol": symbol, "size": marker["size"] / 3 + 1.5})
         return scatter(**parts, marker=marker)
 
     traces = []
@@ -48,10 +48,10 @@ def space_map(
     plot = figure(axes[0], axes[1], 480, traces).update_layout(dragmode="turntable" if solid else "lasso")
     if solid:
         scene = {
-            f"{axis}axis": {"title": {"text": title}, "tickfont": {"size": 11}}
+            f"{axis}axis": {"title": {"text": title, "font": {"size": 12}}, "tickfont": {"size": 11}}
             for axis, title in zip("xyz", axes, strict=True)
         }
-        plot.update_layout(scene=scene | {"camera": {"eye": {"x": 1.5, "y": 1.5, "z": 1.1}}, "aspectmode": "cube"})
+        plot.update_layout(scene=scene | {"camera": {"eye": {"x": 1.75, "y": 1.75, "z": 1.1}}, "aspectmode": "cube"})
     if boundary:
         plot.add_vrect(-1, 1, fillcolor=BASELINE, opacity=0.1, line_width=0, layer="below")
         for score, dash in ((-1, "dash"), (0, "solid"), (1, "dash")):

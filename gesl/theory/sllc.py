@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass, replace
 
 from gesl.errors import check_count, check_number
+from gesl.theory.bound import Bound
 
 
 @dataclass(frozen=True)
-class SLLCBound:
+class SLLCBound(Bound):
     """With probability 1 − δ, the expected hinge loss at margin γ is at most `value`, the sum of the three `terms`.
 
     `tau` is the share of training items that the programme averages over, which here is all of them.
@@ -35,16 +36,7 @@ class SLLCBound:
 
     @property
     def terms(self) -> tuple[float, float, float]:
-        """The training loss, the stability term and the deviation term."""
         return self.empirical_loss, self.kappa / self.n, self._deviation / math.sqrt(self.n)
-
-    @property
-    def value(self) -> float:
-        return sum(self.terms)
-
-    @property
-    def vacuous(self) -> bool:
-        return self.value >= self.trivial
 
     @property
     def informative_n(self) -> float:

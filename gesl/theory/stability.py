@@ -8,6 +8,7 @@ import numpy as np
 
 from gesl.errors import InputError, check_choice, check_count, check_number
 from gesl.learn.programme import LN2, LOSSES
+from gesl.theory.bound import Bound
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def _flattened(log_u: float, rho: float) -> LengthTail:
 
 
 @dataclass(frozen=True)
-class StabilityBound:
+class StabilityBound(Bound):
     """With probability 1 − δ, the expected pair loss is at most `value`, the sum of the three `terms`."""
 
     empirical_loss: float
@@ -73,7 +74,6 @@ class StabilityBound:
 
     @property
     def terms(self) -> tuple[float, float, float]:
-        """The training loss, the stability term and the deviation term."""
         if self.loss == "hinge":
             spread = (2 * self.w / math.sqrt(self.beta * self.trivial) + 3) * self.trivial
         else:
@@ -81,14 +81,6 @@ class StabilityBound:
         confidence = math.log((2 if self.tail is None else 4) / self.delta)
         deviation = (2 * self.kappa + (2 + self.alpha) / self.alpha * spread) * math.sqrt(confidence / (2 * self.n))
         return self.empirical_loss, 2 * self.kappa / self.n, deviation
-
-    @property
-    def value(self) -> float:
-        return sum(self.terms)
-
-    @property
-    def vacuous(self) -> bool:
-        return self.value >= self.trivial
 
     @property
     def informative_n(self) -> float:

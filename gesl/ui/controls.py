@@ -11,7 +11,7 @@ from gesl.learn.path import LADDER
 from gesl.learn.programme import LOSSES, margin_of
 from gesl.models.pairing import BETAS
 from gesl.ui.blocks import Palette
-from gesl.ui.visit import Origin, Visit, this_visit
+from gesl.ui.visit import Origin, Visit, this_visit, title_for
 
 ETAS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0)
 ALPHAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
@@ -89,7 +89,7 @@ def choose_demo(visit: Visit, name: str) -> None:
 def data_choice(visit: Visit) -> None:
     titles = {name: demo.title for name, demo in DEMOS.items()}
     if visit.own is not None:
-        titles = {_OWN: f"Yours: {visit.own[1][0].name}"} | titles
+        titles = {_OWN: f"Yours: {title_for(*visit.own)}"} | titles
     with st.sidebar:
         # A new key for new titles, or the browser would go on showing the old name.
         key, chosen = f"data-choice {titles.get(_OWN)}", visit.origin.demo or _OWN

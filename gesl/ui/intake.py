@@ -30,7 +30,8 @@ _KEEP_CLASSES = ("tokens", "fold_case", "threshold", "polarity", "size", "featur
 
 
 def uploaded(files: Any) -> tuple[tuple[str, bytes], ...]:
-    return tuple((file.name, file.getvalue()) for file in files)
+    """In the order in which a folder is read. A browser's order is by chance, and would change the split."""
+    return tuple((file.name, file.getvalue()) for file in sorted(files, key=lambda file: file.name.split("/")))
 
 
 def _read(visit: Visit, origin: Origin) -> None:

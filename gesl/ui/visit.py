@@ -61,8 +61,10 @@ def _parts(data: Dataset, seed: int) -> Parts:
     return Parts.of(data, seed)
 
 
-def _title(origin: Origin, history: list[Dataset]) -> str:
-    name = DEMOS[origin.demo].title if origin.demo else history[0].name
+def title_for(origin: Origin, history: list[Dataset]) -> str:
+    folders = {None if isinstance(file, str) else "".join(file[0].partition("/")[:2]) for file in origin.files}
+    uploaded_folder = len(origin.files) > 1 and len(folders) == 1 and folders.pop()
+    name = DEMOS[origin.demo].title if origin.demo else uploaded_folder or history[0].name
     return name + " (cleaned)" * (len(history) > 1) + " (regrouped)" * bool(origin.options.get("groups"))
 
 
@@ -93,10 +95,10 @@ class Visit:
 
     @property
     def title(self) -> str:
-        return _title(self.origin, self.history)
+        return title_for(self.origin, self.history)
 
     def title_of(self, run: Run) -> str:
-        return _title(*self.run_origins[run])
+        return title_for(*self.run_origins[run])
 
     @property
     def parts(self) -> Parts:

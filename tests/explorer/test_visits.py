@@ -1,8 +1,10 @@
 """Links, clicks, mistakes and neighbours on one server, in real Chromium."""
 
+import io
 import re
 import signal
 import sys
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -120,3 +122,13 @@ def test_streamlit_runs_the_app_and_ctrl_c_ends_it_during_a_fit(browser):
         server.process.wait(60)
         assert f"127.0.0.1:{server.port}" in server.log and "Traceback" not in server.log
         visitor.context.close()
+
+
+def test_an_uploaded_folder_is_read_as_the_library_reads_it(visit, tmp_path):
+    zipfile.ZipFile(io.BytesIO(files.digits()[1])).extractall(tmp_path)
+    visitor = visit("data").settle()
+    visitor.main.get_by_role("tab", name="Upload a folder").click()
+    visitor.main.locator("input[webkitdirectory]").set_input_files(tmp_path / "digits")
+    expect(visitor.main.locator(".say.title")).to_have_text("digits/")
+    table = visitor.settle().go("Train").download("Its data", tmp_path)
+    assert gesl.read(table, kind="bitmaps").items == gesl.read(tmp_path / "digits").items

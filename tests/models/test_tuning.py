@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gesl
-from gesl import GESLClassifier, InputError, cluster
+from gesl import Dataset, GESLClassifier, InputError, cluster, triage
 from gesl.cli import run
 from gesl.models import search
 from gesl.models.file import to_json
@@ -199,3 +199,12 @@ def test_a_scheduler_without_workers_is_named():
     idle = pytest.importorskip("distributed").LocalCluster(n_workers=0, **_LOOPBACK)
     with idle, pytest.raises(InputError, match="no workers"), cluster(idle.scheduler_address):
         pass
+
+
+def test_triage_on_a_cluster_gives_the_local_answers(scheduler):
+    data = Dataset(WORDS, LABELS, "strings")
+    with cluster(scheduler):
+        there = triage(data)
+    here = triage(data)
+    assert repr(there) == repr(here) and there.suspects == here.suspects
+    assert [score.cv for score in there.comparison.scores] == [score.cv for score in here.comparison.scores]

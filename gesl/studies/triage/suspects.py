@@ -84,8 +84,8 @@ def _answer(pool: Pool, ranked: list[Suspect], checked: int) -> str:
         return f"None. Each of {checked:,} items gets its own label from a model that never saw it."
     label_of = {ref.index: label for ref, label in zip(pool.refs[:checked], pool.labels, strict=False)}
     backed = sum(all(label_of[other] == one.likelier for other in one.neighbours) for one in ranked)
+    agreed = f" For {backed:,} of these, all {_NEIGHBOURS} nearest neighbours have that label too." * bool(backed)
     return (
         f"A model that never saw them prefers another label for {len(ranked):,} of {counted(checked, 'item')} "
-        f"({len(ranked) / checked:.1%}). For {backed:,} of these, all {_NEIGHBOURS} nearest neighbours have that label "
-        "too. Some may be hard and not wrong, so read from the top."
+        f"({len(ranked) / checked:.1%}).{agreed} Some may be hard and not wrong, so read from the top."
     )
