@@ -161,7 +161,8 @@ def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
 def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
     x, y = matcher.x, matcher.y
     # Tree scripts are slow to find and quick to price, so they are worth keeping for other costs.
-    keep = matcher.method != "strings" and matcher.unit_costs and would_keep(4 * len(x.codes) * len(y))
+    narrow = np.min_scalar_type(-1 - int(y.lengths.max()))
+    keep = matcher.method != "strings" and matcher.unit_costs and would_keep(narrow.itemsize * len(x.codes) * len(y))
     typical = np.argsort(y.lengths)[[len(y) * 3 // 4] * len(rows)]
     work = matcher.work(rows, typical)
     tiles = []
@@ -179,7 +180,7 @@ def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
             grid.ravel() for grid in np.meshgrid(group, others, indexing="ij" if matcher.method == "strings" else "xy")
         )
         key = ("matchings", matcher.key, int(group[0]), columns.start)
-        partners = kept(key, lambda: matcher.match(left, right)) if keep else matcher.match(left, right)
-        out[left, right] = pricer.costs(left, right, partners)
+        partners = kept(key, lambda: matcher.match(left, right).astype(narrow)) if keep else matcher.match(left, right)
+        out[left, right] = pricer.costs(left, right, partners.astype(np.int32, copy=False))
 
     run_blocks(fill, tiles, "Comparing items", n_jobs)
