@@ -45,7 +45,7 @@ def one_item(shown: Shown) -> None:
     votes = explanation.votes_for(winner)
     score = sum(vote.vote for vote in votes)
     figures(
-        ("Prediction", palette.chip(winner), f"by {counted(len(votes), 'vote')}"),
+        ("Prediction", palette.chip(winner), f"from {counted(len(votes), 'vote')}"),
         (
             "Score",
             f"{score:+.3f}",
