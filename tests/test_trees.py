@@ -78,6 +78,16 @@ def test_e_g_is_the_cost_of_the_script_also_from_kept_scripts(distance):
             assert cost_matrix(matcher, Prices.of(costs, 0.5)) == pytest.approx(np.array(expected))
 
 
+@pytest.mark.parametrize("nodes", [127, 128, 129, 257])
+def test_kept_scripts_reach_the_last_node_on_both_sides_of_a_byte(nodes):
+    rng = np.random.default_rng(nodes)
+    trees = [random_tree(rng, nodes) for _ in range(3)]
+    expected = gesl.edit_distances(trees)
+    with keeping():
+        found, from_kept = gesl.edit_distances(trees), gesl.edit_distances(trees)
+    assert found.tolist() == from_kept.tolist() == expected.tolist()
+
+
 def test_the_published_distances(outside_data):
     cases = json.loads((outside_data / "formats/apted/correctness_test_cases.json").read_text())
     found = [gesl.edit_distances([gesl.Tree.parse(c["t1"])], [gesl.Tree.parse(c["t2"])])[0, 0] for c in cases]

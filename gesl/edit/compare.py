@@ -160,8 +160,9 @@ def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
 
 def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
     x, y = matcher.x, matcher.y
-    # Tree scripts are slow to find and quick to price, so they are worth keeping for other costs.
+    # A partner is a position in an item of y, or -1, so its type must be signed.
     narrow = np.min_scalar_type(-1 - int(y.lengths.max()))
+    # Tree scripts are slow to find and quick to price, so they are worth keeping for other costs.
     keep = matcher.method != "strings" and matcher.unit_costs and would_keep(narrow.itemsize * len(x.codes) * len(y))
     typical = np.argsort(y.lengths)[[len(y) * 3 // 4] * len(rows)]
     work = matcher.work(rows, typical)
