@@ -1,10 +1,19 @@
 import os
+import sys
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import Error
 
 from tests.explorer.driver import Visitor, chromium, served
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _restore_main():
+    """AppTest leaves its script as `__main__`, which any process that a later test spawns would run."""
+    main = sys.modules["__main__"]
+    yield
+    sys.modules["__main__"] = main
 
 
 @pytest.fixture(scope="module")
