@@ -13,11 +13,11 @@ from sklearn.svm import SVC
 
 import gesl
 from benchmarks.tables import print_table, public_file
-from gesl.data.split import repeat_groups
+from gesl.model_selection.splits import repeat_groups
 from gesl.models.levenshtein import SHAPES
-from gesl.models.search import Search
-from gesl.models.tuning import REFIT_SHARES, searched
-from gesl.stages import StageCache, keeping
+from gesl.tuning.search import Search
+from gesl.tuning.tune import REFIT_SHARES, searched
+from gesl.cache import Cache, caching
 
 SMALL = 50
 
@@ -83,7 +83,7 @@ def _defaults(name: str, seed: int) -> list[Score]:
 def _tuned(name: str, seed: int) -> list[Score]:
     train, test = parts(name, seed)
     svm = _edit_svm(train, test)
-    with keeping(StageCache()):
+    with caching(Cache()):
         plain = _score(_levenshtein(train, seed, None, REFIT_SHARES), test)
         search = searched(train.items, train.labels, None, None, seed, {"n_jobs": 1})
         best = within = _score(search.fitted(), test)
@@ -97,7 +97,7 @@ def _small(name: str, seed: int) -> list[Score]:
     train, test = parts(name, seed)
     scores = []
     for shares, fixed in (((1.0,), {"refit_share": 1.0}), (REFIT_SHARES, {})):
-        with keeping(StageCache()):
+        with caching(Cache()):
             learned = searched(train.items, train.labels, None, SMALL, seed, fixed | {"n_jobs": 1}).fitted()
             scores += [_score(_levenshtein(train, seed, SMALL, shares), test), _score(learned, test)]
     return scores

@@ -11,7 +11,7 @@ import psutil
 
 import gesl
 from benchmarks.tables import print_table
-from gesl.studies.runs import Parts, Result, Settings, train_run
+from gesl.inspection.runs import Parts, Result, Settings, train_run
 from tests.explorer import files
 from tests.explorer.driver import Visitor, chromium, served
 

@@ -26,7 +26,7 @@ from gesl.learn.programme import Programme
 from gesl.learn.reference import solve_by_cvxpy
 from gesl.learn.sparse_lp import objective, weight_path, weights_by_highs
 from gesl.models.landmarks import Training
-from gesl.studies.trials import sampled
+from gesl.papers.trials import sampled
 
 LAMS = (10, 7, 5, 3, 2, 1)
 

@@ -11,8 +11,8 @@ import numpy as np
 import gesl
 from benchmarks.tables import print_table, public_file
 from gesl.data.dataset import Dataset
-from gesl.data.split import repeat_groups
-from gesl.studies.triage import Triage, cleaned, triage
+from gesl.model_selection.splits import repeat_groups
+from gesl.triaging import Triage, cleaned, triage
 
 SEEDS = (0, 1, 2)
 PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}

@@ -30,7 +30,7 @@ from gesl.models.vectors.itml import ITML, LEGO
 from gesl.models.vectors.lmnn import GBLMNN, LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
 from gesl.models.vectors.space import VectorSpace
-from gesl.studies.sllc_table import FILES, PUBLISHED, Problem, slides_problem
+from gesl.papers.sllc_table import FILES, PUBLISHED, Problem, slides_problem
 
 Row = list[object]
 

@@ -1,14 +1,49 @@
-"""The error for a user's mistake, and the checks that raise it."""
+"""The error for a user's mistake, the checks that raise it, and notices."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from numbers import Integral, Real
+from typing import Literal, Self
+
+# "sampled": only part of the data was used. "unconverged": a solver stopped early. "left_out": rows, columns, files
+# or methods were passed over. "assumed": something was decided for the user. "changed": values were altered.
+# "weak": the result says little. "other": none of these, or saved before notices had codes.
+Code = Literal["sampled", "unconverged", "left_out", "assumed", "changed", "weak", "other"]
 
 
 class InputError(ValueError):
-    """A mistake in the user's data or settings. The message names the cause and the mend."""
+    """A mistake in the user's data or settings. The message names the cause and the mend.
+
+    Examples
+    --------
+    >>> gesl.Tree.parse("{a")
+    Traceback (most recent call last):
+    gesl.errors.InputError: A brace is never closed. Add 1 more “}”.
+    """
+
+
+class Notice(str):
+    """Something that the user should know: a sentence for people, with a `code` for programs."""
+
+    code: Code
+
+    def __new__(cls, code: Code, text: str) -> Self:
+        notice = super().__new__(cls, text)
+        notice.code = code
+        return notice
+
+    def __getnewargs__(self) -> tuple[Code, str]:  # type: ignore[override]
+        return self.code, str(self)
+
+    def about(self, subject: str) -> "Notice":
+        return Notice(self.code, f"{subject}: {self}")
+
+
+def sample_notices(what: str, used: int, total: int, noun: str = "items") -> list[Notice]:
+    """A notice if only a sample was used, as in "The costs were learned from"."""
+    return [Notice("sampled", f"{what} a sample of {used:,} of the {total:,} {noun}.")] if used < total else []
 
 
 @contextmanager
@@ -56,3 +91,13 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> str:
     if isinstance(value, str) and value in choices:
         return value
     raise InputError(f"{name} is {quoted(value)}. Choose from: {', '.join(choices)}.")
+
+
+def check_flag(name: str, value: object) -> bool:
+    if str(value) not in ("True", "False") or isinstance(value, str):
+        raise InputError(f"{name} is {quoted(value)}. Give True or False.")
+    return bool(value)
+
+
+def is_auto(value: object) -> bool:
+    return isinstance(value, str) and value == "auto"

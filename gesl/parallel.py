@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
+from gesl.config import Budget, budget, current_budget
 from gesl.errors import InputError, quoted
-from gesl.work import Cancelled, report, stoppable_together, thread_count
+from gesl.work import Cancelled, limit_threads, report, sharing_threads, thread_count
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -41,20 +42,23 @@ def cluster(scheduler: str | None) -> Iterator[None]:
         _on_cluster.reset(token)
 
 
-def run_fits(
-    function: Callable[[Task], Result], tasks: Sequence[Task], stage: str, n_jobs: int | None = None
-) -> Iterator[Result]:
+def _within(limits: Budget, function: Callable[[Task], Result], task: Task) -> Result:
+    with budget(limits.seconds, limits.gigabytes), limit_threads(1):
+        return function(task)
+
+
+def run_fits(function: Callable[[Task], Result], tasks: Sequence[Task], stage: str) -> Iterator[Result]:
     """`function` of each task, in order, as results arrive. It must pickle, and depend on nothing but its task."""
     report(stage)
     if _on_cluster.get():
-        arriving = Parallel(n_jobs=-1, return_as="generator")(delayed(function)(task) for task in tasks)
-        yield from _reported(arriving, len(tasks), stage)
+        sent = (delayed(_within)(current_budget(), function, task) for task in tasks)
+        yield from _reported(Parallel(n_jobs=-1, return_as="generator")(sent), len(tasks), stage)
         return
-    with stoppable_together() as stoppably:
-        # Kernels release the GIL, and threads share the stages that are kept.
+    threads = max(1, min(thread_count(), len(tasks)))
+    with sharing_threads(threads) as stoppably:
+        # Kernels release the GIL, and threads share the cache.
         context = copy_context()
         calls = (delayed(Context.run)(context.copy(), stoppably, function, task) for task in tasks)
-        threads = max(1, min(thread_count(n_jobs), len(tasks)))
         arriving = Parallel(threads, backend="threading", return_as="generator", batch_size=1)(calls)
         yield from _reported(arriving, len(tasks), stage)
 

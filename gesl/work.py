@@ -7,13 +7,14 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, wraps
+from typing import Any, TypeVar, cast
 
 from gesl.errors import check_count
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = "Compiling for this machine (first use only)"
 
@@ -65,10 +66,14 @@ def announce(stage: str, share_done: float = 0.0) -> None:
         progress(stage, share_done)
 
 
-def report(stage: str, share_done: float = 0.0) -> None:
-    """Tell the watcher how far the work is, and stop here if it was cancelled."""
+def stop_if_cancelled() -> None:
     if (cancelled := _watcher.get().cancelled) is not None and cancelled():
         raise Cancelled
+
+
+def report(stage: str, share_done: float = 0.0) -> None:
+    """Tell the watcher how far the work is, and stop here if it was cancelled."""
+    stop_if_cancelled()
     announce(stage, share_done)
 
 
@@ -96,13 +101,36 @@ def core_count() -> int:
     return int(cpu_count())
 
 
-def thread_count(n_jobs: int | None) -> int:
-    """None and -1 mean every core; -2 all but one, as in joblib."""
-    if n_jobs is None:
-        return core_count()
-    if isinstance(n_jobs, int) and n_jobs < 0:
-        return max(1, core_count() + 1 + n_jobs)
-    return check_count("n_jobs", n_jobs)
+_thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
+
+
+def thread_count() -> int:
+    return _thread_limit.get() or core_count()
+
+
+@contextmanager
+def limit_threads(n_jobs: int | None) -> Iterator[None]:
+    """All work in this block keeps to `n_jobs`, and to any limit around it. -1 is every core and -2 all but one."""
+    outer = limit = _thread_limit.get()
+    if n_jobs is not None:
+        from_the_top = isinstance(n_jobs, int) and n_jobs < 0
+        limit = max(1, core_count() + 1 + n_jobs) if from_the_top else check_count("n_jobs", n_jobs)
+    token = _thread_limit.set(min(outer, limit) if outer and limit else limit)
+    try:
+        yield
+    finally:
+        _thread_limit.reset(token)
+
+
+def using_n_jobs(method: Function) -> Function:
+    """Runs an estimator's method within the estimator's `n_jobs`."""
+
+    @wraps(method)
+    def limited(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        with limit_threads(self.n_jobs):
+            return method(self, *arguments, **keywords)
+
+    return cast(Function, limited)
 
 
 def spans(total: int, size: int) -> list[slice]:
@@ -110,13 +138,16 @@ def spans(total: int, size: int) -> list[slice]:
 
 
 @contextmanager
-def stoppable_together() -> Iterator[Callable[[Callable[[Any], Any], Any], Any]]:
-    """Gives a way to call functions on other threads, so that they stop once this block is cancelled or left."""
-    outer, left = _watcher.get(), threading.Event()
+def sharing_threads(workers: int) -> Iterator[Callable[[Callable[[Any], Any], Any], Any]]:
+    """Gives a way to call functions on so many threads. They share the limit, and stop once this block is left."""
+    outer, left, share = _watcher.get(), threading.Event(), max(1, thread_count() // workers)
 
     def stoppably(function: Callable[[Any], Any], argument: Any) -> Any:
-        with watch(cancelled=lambda: left.is_set() or bool(outer.cancelled and outer.cancelled())):
-            report("")
+        with (
+            watch(cancelled=lambda: left.is_set() or bool(outer.cancelled and outer.cancelled())),
+            limit_threads(share),
+        ):
+            stop_if_cancelled()
             return function(argument)
 
     try:
@@ -125,11 +156,9 @@ def stoppable_together() -> Iterator[Callable[[Callable[[Any], Any], Any], Any]]
         left.set()
 
 
-def run_blocks(
-    function: Callable[[Block], Result], blocks: Sequence[Block], stage: str, n_jobs: int | None
-) -> list[Result]:
+def run_blocks(function: Callable[[Block], Result], blocks: Sequence[Block], stage: str) -> list[Result]:
     """`function` of each block, in order. It should spend its time in kernels that release the GIL."""
-    threads = min(thread_count(n_jobs), len(blocks))
+    threads = min(thread_count(), len(blocks))
     results: list[Result] = []
     if threads <= 1:
         for block in blocks:
@@ -139,7 +168,7 @@ def run_blocks(
 
     # Only a few blocks are in flight, so that Ctrl-C need not wait for a long queue.
     running: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads) as pool, stoppable_together() as stoppably:
+    with ThreadPoolExecutor(threads) as pool, sharing_threads(threads) as stoppably:
         while len(results) < len(blocks):
             report(stage, len(results) / len(blocks))
             while len(running) < 2 * threads and len(results) + len(running) < len(blocks):

@@ -2,9 +2,9 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.plots.comparison import accuracy_curves, size_curves
-from gesl.studies.comparison import compare
-from gesl.studies.design import studies_for
+from gesl.plot.comparison import accuracy_curves, size_curves
+from gesl.papers.comparison import compare
+from gesl.papers.design import studies_for
 from gesl.ui.blocks import chart, say, table_downloads
 from gesl.ui.controls import settings_controls
 from gesl.ui.frame import heading, where_next

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from gesl.plots.costs import pair_histogram
-from gesl.studies.guarantees import HeldOutPairs
+from gesl.plot.costs import pair_histogram
+from gesl.inspection.guarantees import HeldOutPairs
 from gesl.ui.blocks import chart, say
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import heading, section, where_next

@@ -4,8 +4,8 @@ import streamlit as st
 from gesl.data.demos import DEMOS
 from gesl.edit.alphabet import symbol_counts
 from gesl.errors import counted
-from gesl.plots.data import distribution, symbol_frequencies
-from gesl.plots.drawings import bitmap
+from gesl.plot.data import distribution, symbol_frequencies
+from gesl.kinds.drawings import bitmap
 from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table
 from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next

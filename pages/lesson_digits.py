@@ -4,7 +4,7 @@ import streamlit as st
 
 from gesl.edit.freeman import ARROWS, freeman_chain
 from gesl.edit.script import edit_distances
-from gesl.studies.lessons.edits import moved_and_turned, nearest_digit
+from gesl.lessons.edits import moved_and_turned, nearest_digit
 from gesl.ui.blocks import Palette, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.items import show_stages

@@ -3,8 +3,8 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.plots.costs import operation_name
-from gesl.studies.lessons.edits import EditTable
+from gesl.plot.costs import operation_name
+from gesl.lessons.edits import EditTable
 from gesl.ui.blocks import element, figures, table
 from gesl.ui.frame import heading, where_next
 from gesl.ui.items import legend, script_markup

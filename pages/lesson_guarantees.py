@@ -2,9 +2,9 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.plots.guarantees import bound_by_items, certificate_by_items
-from gesl.studies.guarantees import bound_of, large_number
-from gesl.studies.lessons.learning import Evidence
+from gesl.plot.guarantees import bound_by_items, certificate_by_items
+from gesl.inspection.guarantees import bound_of, large_number
+from gesl.lessons.learning import Evidence
 from gesl.ui.blocks import chart, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.lessons import dial, question

@@ -2,9 +2,9 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.plots.costs import cost_map
-from gesl.plots.lessons import weight_profiles
-from gesl.studies.lessons.learning import CODES, LOOK_ALIKES, misread_codes, recover_costs
+from gesl.plot.costs import cost_map
+from gesl.plot.lessons import weight_profiles
+from gesl.lessons.learning import CODES, LOOK_ALIKES, misread_codes, recover_costs
 from gesl.ui.blocks import chart, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.lessons import dial, question

@@ -3,9 +3,9 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.plots.drawings import item_text
-from gesl.plots.space import space_map
-from gesl.studies.space import Space, classifier_row, shown_sample, spread_out, telling_pair, weighted_points
+from gesl.kinds.drawings import item_text
+from gesl.plot.space import space_map
+from gesl.inspection.space import Space, classifier_row, shown_sample, spread_out, telling_pair, weighted_points
 from gesl.ui.blocks import chart, element, say, table
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import heading, section, where_next

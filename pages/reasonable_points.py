@@ -3,8 +3,8 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.plots.training import size_by_lambda
-from gesl.studies.space import Space, most_swayed, shown_sample, weighted_points
+from gesl.plot.training import size_by_lambda
+from gesl.inspection.space import Space, most_swayed, shown_sample, weighted_points
 from gesl.ui.blocks import Markup, chart, element, say, table_downloads
 from gesl.ui.controls import pick_lambda
 from gesl.ui.fragments import telling_fragments

@@ -3,9 +3,9 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.plots.style import BASELINE, LEARNED
-from gesl.plots.training import accuracy_by_size, confusion_matrix, convergence
-from gesl.studies.space import confusion
+from gesl.plot.style import BASELINE, LEARNED
+from gesl.plot.training import accuracy_by_size, confusion_matrix, convergence
+from gesl.inspection.space import confusion
 from gesl.theory.certificate import accuracy_interval
 from gesl.ui.blocks import chart, figures, notices, say
 from gesl.ui.controls import pick_lambda

@@ -4,11 +4,11 @@ import streamlit as st
 
 from gesl.reports.script import data_table, triage_script
 from gesl.reports.triage import triage_report
-from gesl.studies.triage import triage
+from gesl.triaging import triage
 from gesl.ui.blocks import Palette, download, notices
 from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next
-from gesl.ui.jobs import publish
+from gesl.session.jobs import publish
 from gesl.ui.model_files import script_download
 from gesl.ui.progress import on_request
 from gesl.ui.triage_panels import cleaning_status, findings, learning_curve, methods, optional_test_file, suspects

@@ -13,7 +13,7 @@ from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix
 from gesl.edit.matching import TREE_DISTANCES, Matcher
 from gesl.edit.operations import Prices
-from gesl.stages import keeping
+from gesl.cache import caching
 from tests.reference import brute_force_distance, is_valid_mapping, random_tree, recursive_mapping, script_cost
 
 both_distances = pytest.mark.parametrize("distance", TREE_DISTANCES)
@@ -66,7 +66,7 @@ def test_e_g_is_the_cost_of_the_script_also_from_kept_scripts(distance):
     trees = [random_tree(rng, rng.integers(1, 14), "abcd") for _ in range(40)]
     matcher = Matcher(*encode("abc", trees, trees[:5]), distance)
     scripts = [[gesl.edit_script(a, b, tree_distance=distance) for b in trees[:5]] for a in trees]
-    with keeping():
+    with caching():
         for costs in rng.random((2, 4, 4)):
             expected = [
                 [
@@ -83,7 +83,7 @@ def test_kept_scripts_reach_the_last_node_on_both_sides_of_a_byte(nodes):
     rng = np.random.default_rng(nodes)
     trees = [random_tree(rng, nodes) for _ in range(3)]
     expected = gesl.edit_distances(trees)
-    with keeping():
+    with caching():
         found, from_kept = gesl.edit_distances(trees), gesl.edit_distances(trees)
     assert found.tolist() == from_kept.tolist() == expected.tolist()
 

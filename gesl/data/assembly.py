@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from gesl.data import limits
-from gesl.data.dataset import Dataset, Layout, Reading, Records
+from gesl import limits
+from gesl.data.dataset import Dataset, Layout, Records
 from gesl.data.features import left_out_notice
 from gesl.data.labels import merged_spellings
 from gesl.data.names import TOTAL, plain
 from gesl.data.sources import Source
-from gesl.data.values import kind_and_format, to_item
+from gesl.data.values import kind_and_format
 from gesl.edit.freeman import trace
 from gesl.errors import InputError, counted, listed, quoted
+from gesl.kinds import to_item
+from gesl.kinds.reading import Reading
 from gesl.work import report
 
 File = tuple[Source, Records]

@@ -5,14 +5,16 @@ import re
 
 import numpy as np
 
-from gesl.data.dataset import KINDS, Layout, Reading, Records
+from gesl.data.dataset import Layout, Records
 from gesl.data.features import holds_vectors, packed_vectors, table_vectors
 from gesl.data.grids import Grid
 from gesl.data.names import ITEM_NAMES, ITEM_RANKING, LABEL_NAMES, PIXEL_NAME, plain
-from gesl.data.numbers import Number, number_columns
 from gesl.data.pictures import greys, look_like_pixels
 from gesl.data.tables import Table
 from gesl.errors import InputError, quoted
+from gesl.kinds import KINDS
+from gesl.kinds.numbers import Number, number_columns
+from gesl.kinds.reading import Reading
 
 
 def table_records(grid: Grid, asked: Layout, reading: Reading) -> Records:

@@ -6,51 +6,10 @@ from typing import Any
 import numpy as np
 
 from gesl.data.names import numbered_features
-from gesl.edit.freeman import DEFAULT_SIZE, check_tracing
-from gesl.errors import InputError, check_choice
-
-KINDS = ("strings", "trees", "bitmaps", "vectors")
-MISSING = ("drop", "fill")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reading:
-    """How raw values became items and labels. A model keeps it, so that new files are read in the same way.
-
-    The column names are only tried first in a new file. `groups` renames classes, and drops those it maps to None.
-    Vectors are made of the columns named in `features`; a new file without names is matched to `columns` by position.
-    """
-
-    kind: str | None = None
-    tokens: bool = False
-    fold_case: bool = False
-    merge_labels: bool = True
-    groups: dict[str, str | None] = field(default_factory=dict)
-    threshold: float | None = None
-    polarity: str = "auto"
-    size: int = DEFAULT_SIZE
-    item_column: str | None = None
-    label_column: str | None = None
-    features: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()
-    missing: str = "drop"
-
-    def __post_init__(self) -> None:
-        for name in ("features", "columns"):
-            names = getattr(self, name)
-            if not isinstance(names, list | tuple) or not all(isinstance(one, str) for one in names):
-                raise InputError(f"{name} must be a list of names.")
-            object.__setattr__(self, name, tuple(names))  # JSON gives a list
-        check_choice("missing", self.missing, MISSING)
-        if self.kind is not None:
-            check_choice("kind", self.kind, KINDS)
-        check_tracing(self.threshold, self.polarity, self.size)
-        if not isinstance(self.groups, dict):
-            raise InputError("groups must map each class to its new name, or to None to drop it.")
-
-    @property
-    def tracing(self) -> dict[str, Any]:
-        return {"threshold": self.threshold, "polarity": self.polarity, "size": self.size}
+from gesl.errors import InputError, Notice
+from gesl.kinds import kind_named
+from gesl.kinds.base import Kind
+from gesl.kinds.reading import Reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +41,7 @@ class Dataset:
     items: list[Any]
     labels: list[str] | None
     kind: str
-    notices: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     images: list[np.ndarray] | None = None
     reading: Reading = field(default_factory=Reading)
     layout: Layout = field(default_factory=Layout)
@@ -96,9 +55,13 @@ class Dataset:
         return f"<Dataset {self.name!r}: {len(self):,} {self.kind} in {len(set(self.labels or ()))} classes>"
 
     @property
+    def item_kind(self) -> Kind:
+        return kind_named(self.kind)
+
+    @property
     def features(self) -> tuple[str, ...]:
         """The name of each number in a vector. Other kinds have none."""
-        if self.kind != "vectors" or self.reading.features:
+        if self.item_kind.has_edits or self.reading.features:
             return self.reading.features
         return numbered_features(len(self.items[0]))
 
@@ -130,7 +93,7 @@ class Records:
     numbers: list[int] | None = None
     unit: str = "line"
     layout: Layout = field(default_factory=Layout)
-    notices: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     kind: str | None = None
     columns: tuple[str, ...] = ()
 

@@ -2,10 +2,10 @@
 
 import io
 
-from gesl.data import limits
+from gesl import limits
 from gesl.data.dataset import Layout, Records
-from gesl.data.tree_formats import format_of
 from gesl.errors import InputError, listed
+from gesl.kinds.notations import format_of
 
 
 def fasta_records(text: str, structures: bool) -> Records:

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from gesl.data import limits
-from gesl.data.dataset import Layout, Reading, Records
+from gesl import limits
+from gesl.data.dataset import Layout, Records
 from gesl.data.names import ITEM_NAMES, numbered_features, plain
-from gesl.data.numbers import is_missing, meanings, number_columns, row_cells
 from gesl.data.tables import Table, column_number
-from gesl.data.tree_formats import common_format
 from gesl.errors import InputError, counted, listed, quoted
+from gesl.kinds.notations import common_format
+from gesl.kinds.numbers import is_missing, meanings, number_columns, row_cells
+from gesl.kinds.reading import Reading
+from gesl.kinds.vectors import in_training_order
 
 _MOST_NUMBERED_CLASSES = 50
 _MADE_UP_NAME = re.compile(r"(x|column )\d+")
@@ -106,19 +108,6 @@ def _remembered_features(table: Table, label: int | None, reading: Reading) -> t
     order = in_training_order(len(places), reading)
     table.notices.append("Took the columns in the order of the training data, for lack of names to match.")
     return [places[at] for at in order], label
-
-
-def in_training_order(count: int, reading: Reading) -> list[int]:
-    """Where a model's features are among `count` nameless numbers."""
-    known = [name for name in reading.columns if name != reading.label_column]
-    if count == len(known) and {*reading.features} <= {*known}:
-        return [known.index(name) for name in reading.features]
-    if count != len(reading.features):
-        raise InputError(
-            f"A row has {counted(count, 'value')}, but the training data had {len(reading.features):,} "
-            f"({listed(map(quoted, reading.features))}). Give just those, in that order."
-        )
-    return list(range(count))
 
 
 def _labels(table: Table, label: int | None) -> list[str] | None:

@@ -5,15 +5,14 @@ import io
 import re
 from dataclasses import replace
 
-from gesl.data import limits
+from gesl import limits
 from gesl.data.columns import table_records
-from gesl.data.dataset import Layout, Reading, Records
+from gesl.data.dataset import Layout, Records
 from gesl.data.fasta import fasta_records
 from gesl.data.grids import Grid, delimited_grid, likely_separator, workbook_grid
 from gesl.data.headers import is_table, is_word
 from gesl.data.json_grids import json_grid
 from gesl.data.libsvm import is_libsvm, libsvm_records
-from gesl.data.numbers import meanings
 from gesl.data.pictures import (
     PICTURE_SUFFIXES,
     greys,
@@ -25,9 +24,11 @@ from gesl.data.pictures import (
     picture_records,
 )
 from gesl.data.sources import Source, zip_format
-from gesl.data.tree_formats import format_of, parse_html, parse_xml, split_trees
 from gesl.data.write import restore_defused
 from gesl.errors import InputError, counted
+from gesl.kinds.notations import format_of, parse_html, parse_xml, split_trees
+from gesl.kinds.numbers import meanings
+from gesl.kinds.reading import Reading
 
 _TABLES = (".csv", ".tsv", ".tab")
 _FASTA = (".fasta", ".fa", ".faa", ".fna", ".fas")

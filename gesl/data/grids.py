@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from gesl.data import limits
+from gesl import limits
 from gesl.data.dataset import Layout
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, plain
-from gesl.data.numbers import Number
 from gesl.data.sources import ARCHIVE_FAULTS
 from gesl.errors import InputError, listed, quoted
+from gesl.kinds.numbers import Number
 from gesl.work import report
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " ", "none": ""}

@@ -8,7 +8,7 @@ from typing import Any
 
 from gesl.data.grids import Grid
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, PIXEL_NAME, is_identifier, plain
-from gesl.data.numbers import is_missing, meanings
+from gesl.kinds.numbers import is_missing, meanings
 
 _SAMPLE_CELLS = 40_000
 _TITLE_ROWS = 30

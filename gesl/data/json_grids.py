@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from gesl.data import limits
+from gesl import limits
 from gesl.data.dataset import Layout
 from gesl.data.grids import Grid
-from gesl.data.json_values import json_values
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, plain
 from gesl.errors import InputError, listed
+from gesl.kinds.json_values import json_values
 
 
 def _is_node(value: Any) -> bool:

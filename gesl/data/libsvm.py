@@ -7,10 +7,11 @@ from array import array
 
 import numpy as np
 
-from gesl.data import limits
-from gesl.data.dataset import Layout, Reading, Records
+from gesl import limits
+from gesl.data.dataset import Layout, Records
 from gesl.data.tables import column_number
 from gesl.errors import InputError, listed, quoted
+from gesl.kinds.reading import Reading
 from gesl.work import report
 
 _ENTRY = r"(\d+:[-+\d.eEna]+(\s+|$))"

@@ -4,16 +4,18 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gesl.data.dataset import Reading, Records
+from gesl.data.dataset import Records
 from gesl.data.files import file_grid
 from gesl.data.grids import Grid
 from gesl.data.names import plain
 from gesl.data.read import asked_layout, name_of
 from gesl.data.sources import collect
 from gesl.data.tables import Table
-from gesl.data.values import kind_and_format, to_item
+from gesl.data.values import kind_and_format
 from gesl.edit.items import Item
 from gesl.errors import InputError, check_choice, counted, listed, located, quoted
+from gesl.kinds import to_item
+from gesl.kinds.reading import Reading
 
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "t", "1", "+1", "1.0", "same", "alike", "oui", "vrai", "ja", "wahr"), True),

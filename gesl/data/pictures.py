@@ -11,13 +11,14 @@ from tokenize import TokenError
 import numpy as np
 from PIL import Image
 
-from gesl.data import limits
-from gesl.data.dataset import Layout, Reading, Records
+from gesl import limits
+from gesl.data.dataset import Layout, Records
 from gesl.data.features import nameless_vectors
 from gesl.data.names import numbered_features
 from gesl.data.sources import ARCHIVE_FAULTS
 from gesl.edit.freeman import to_grey
 from gesl.errors import InputError, listed, quoted
+from gesl.kinds.reading import Reading
 from gesl.work import report
 
 PICTURE_SUFFIXES = frozenset(

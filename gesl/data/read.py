@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from gesl.data import limits
+from gesl import limits
 from gesl.data.assembly import Assembly, File
-from gesl.data.dataset import Dataset, Layout, Reading
+from gesl.data.dataset import Dataset, Layout
 from gesl.data.files import file_records, holds_pictures
 from gesl.data.grids import SEPARATORS
 from gesl.data.labels import check_groups, regrouped
-from gesl.data.numbers import DECIMALS
 from gesl.data.sources import Source, collect
-from gesl.data.tree_formats import PARSERS
 from gesl.errors import InputError, check_choice, counted, listed, located, quoted
+from gesl.kinds.notations import PARSERS
+from gesl.kinds.numbers import DECIMALS
+from gesl.kinds.reading import Reading
 from gesl.work import report
 
 _PART = re.compile(r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev")

@@ -16,7 +16,7 @@ from typing import Any
 
 from bs4 import UnicodeDammit
 
-from gesl.data import limits
+from gesl import limits
 from gesl.errors import InputError, located, quoted
 from gesl.work import report
 

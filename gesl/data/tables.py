@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from gesl.data import limits
+from gesl import limits
 from gesl.data.dataset import Layout
 from gesl.data.grids import Grid
 from gesl.data.headers import filled, find_header, is_word, profile
-from gesl.data.json_values import as_text
 from gesl.data.names import LABEL_RANKING, TOTAL, is_identifier, plain
-from gesl.data.numbers import meanings
 from gesl.errors import InputError, counted, listed, quoted
+from gesl.kinds.json_values import as_text
+from gesl.kinds.numbers import meanings
 
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _NOTE_ROWS = 10

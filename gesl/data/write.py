@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from gesl.data.dataset import Dataset
-from gesl.data.values import split_tokens
 from gesl.edit.items import text_of
 from gesl.edit.tree import Tree
 from gesl.errors import InputError
+from gesl.kinds.strings import split_tokens
 from gesl.paths import check_writable, write_atomically
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")

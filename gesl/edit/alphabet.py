@@ -8,9 +8,9 @@ from itertools import chain
 
 import numpy as np
 
+from gesl.cache import digest
 from gesl.edit.items import Item, symbols_of
 from gesl.edit.tree import Tree
-from gesl.stages import digest
 
 MAX_SYMBOLS = 2_000
 

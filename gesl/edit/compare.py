@@ -1,15 +1,18 @@
 """Distances, e_G and operation counts for many pairs, in blocks over threads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from gesl.cache import cached, would_cache
+from gesl.edit.alphabet import encode
+from gesl.edit.items import Item
 from gesl.edit.matching import BLOCK_WORK, Matcher
 from gesl.edit.operations import UNIT_PRICES, Prices, count_operations, sum_savings
 from gesl.edit.string_lanes import LANES, MAX_LENGTH, WORD_BITS, compare_in_lanes
 from gesl.errors import InputError
-from gesl.stages import kept, would_keep
 from gesl.work import run_blocks, spans
 
 # Lanes need a table of all codes by all codes, and a trail for every lane. Beyond these sizes, pairs go one by one.
@@ -63,9 +66,7 @@ def _pair_arrays(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.ascontiguousarray(pairs[:, 0], np.int64), np.ascontiguousarray(pairs[:, 1], np.int64)
 
 
-def pair_counts(
-    matcher: Matcher, pairs: np.ndarray, symbols: int, n_jobs: int | None = None, *, symmetric: bool = False
-) -> Counts:
+def pair_counts(matcher: Matcher, pairs: np.ndarray, symbols: int, *, symmetric: bool = False) -> Counts:
     """The operations of each pair's script, over an alphabet of so many `symbols`."""
     x, y, side = matcher.x, matcher.y, symbols + 1
     if (longest := max(x.lengths.max(), y.lengths.max())) > _MAX_COUNT:
@@ -84,7 +85,7 @@ def pair_counts(
         used[cells[:written]] = True
         return lengths, cells[:written].copy(), values[:written].copy()
 
-    blocks = run_blocks(count, matcher.blocks(all_left, all_right), "Finding the pairs' scripts", n_jobs)
+    blocks = run_blocks(count, matcher.blocks(all_left, all_right), "Finding the pairs' scripts")
     column_of = (np.cumsum(used) - 1).astype(np.uint32)
     lengths, cells, values = zip(*blocks, strict=True)
     for part in cells:
@@ -107,7 +108,7 @@ class _Pricer:
         return (self.deleting[left] + self.inserting[right] - saved) * self.prices.unit
 
 
-def pair_costs(matcher: Matcher, pairs: np.ndarray, prices: Prices, n_jobs: int | None = None) -> np.ndarray:
+def pair_costs(matcher: Matcher, pairs: np.ndarray, prices: Prices) -> np.ndarray:
     """e_G of each pair."""
     left, right = _pair_arrays(pairs)
     pricer, out = _Pricer(matcher, prices), np.empty(len(pairs))
@@ -115,11 +116,11 @@ def pair_costs(matcher: Matcher, pairs: np.ndarray, prices: Prices, n_jobs: int 
     def fill(block: slice) -> None:
         out[block] = pricer.costs(left[block], right[block], matcher.match(left[block], right[block]))
 
-    run_blocks(fill, matcher.blocks(left, right), "Comparing pairs", n_jobs)
+    run_blocks(fill, matcher.blocks(left, right), "Comparing pairs")
     return out
 
 
-def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES, n_jobs: int | None = None) -> np.ndarray:
+def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES) -> np.ndarray:
     """e_G from every item of x to every item of y. At unit prices, that is the edit distance."""
     x, y = matcher.x, matcher.y
     out = np.empty((len(x), len(y)))
@@ -129,14 +130,14 @@ def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES, n_jobs: int | No
     if matcher.method == "strings" and matcher.unit_costs and matcher.code_count <= _MAX_LANE_CODES:
         trails = (x.lengths[rows] // WORD_BITS + 1) * y.lengths.max()
         in_lanes = (x.lengths[rows] <= MAX_LENGTH) & (trails <= _MAX_LANE_TRAIL)
-        _fill_in_lanes(matcher, pricer, rows[in_lanes], out, n_jobs)
+        _fill_in_lanes(matcher, pricer, rows[in_lanes], out)
         rows = rows[~in_lanes]
     if len(rows):
-        _fill_by_pairs(matcher, pricer, rows, out, n_jobs)
+        _fill_by_pairs(matcher, pricer, rows, out)
     return out
 
 
-def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
+def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray) -> None:
     x, y, prices = matcher.x, matcher.y, pricer.prices
     savings = _NO_SAVINGS if prices is UNIT_PRICES else prices.savings(matcher.code_count)
     longest, mean_length = int(y.lengths.max()), y.lengths.mean() + 1
@@ -155,15 +156,17 @@ def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
         words = int(x.lengths[rows[lanes][-1]]) // WORD_BITS + 1
         breadth = int(BLOCK_WORK / (_LANE_WORD_WORK * words * mean_length)) + 1
         blocks += [(rows[lanes], words, span) for span in spans(len(y), breadth)]
-    run_blocks(fill, blocks, "Comparing items", n_jobs)
+    run_blocks(fill, blocks, "Comparing items")
 
 
-def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray, n_jobs: int | None) -> None:
+def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray) -> None:
     x, y = matcher.x, matcher.y
     # A partner is a position in an item of y, or -1, so its type must be signed.
     narrow = np.min_scalar_type(-1 - int(y.lengths.max()))
-    # Tree scripts are slow to find and quick to price, so they are worth keeping for other costs.
-    keep = matcher.method != "strings" and matcher.unit_costs and would_keep(narrow.itemsize * len(x.codes) * len(y))
+    # Tree scripts are slow to find and quick to price, so they are worth caching for other costs.
+    worth_caching = (
+        matcher.method != "strings" and matcher.unit_costs and would_cache(narrow.itemsize * len(x.codes) * len(y))
+    )
     typical = np.argsort(y.lengths)[[len(y) * 3 // 4] * len(rows)]
     work = matcher.work(rows, typical)
     tiles = []
@@ -181,7 +184,17 @@ def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
             grid.ravel() for grid in np.meshgrid(group, others, indexing="ij" if matcher.method == "strings" else "xy")
         )
         key = ("matchings", matcher.key, int(group[0]), columns.start)
-        partners = kept(key, lambda: matcher.match(left, right).astype(narrow)) if keep else matcher.match(left, right)
+        partners = (
+            cached(key, lambda: matcher.match(left, right).astype(narrow))
+            if worth_caching
+            else matcher.match(left, right)
+        )
         out[left, right] = pricer.costs(left, right, partners.astype(np.int32, copy=False))
 
-    run_blocks(fill, tiles, "Comparing items", n_jobs)
+    run_blocks(fill, tiles, "Comparing items")
+
+
+def distance_work(items: Sequence[Item], tree_distance: str = "zhang-shasha") -> float:
+    """Nanoseconds for one entry of a matrix of distances among such items."""
+    (coded,) = encode([], items[:: len(items) // 1_000 + 1])
+    return typical_work(Matcher(coded, coded, tree_distance), in_matrix=True)

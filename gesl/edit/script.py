@@ -11,6 +11,7 @@ from gesl.edit.items import Item, as_item, as_items, check_comparable, symbols_o
 from gesl.edit.matching import CheapestMatcher, Matcher
 from gesl.edit.operations import UNIT_PRICES, Prices
 from gesl.errors import InputError
+from gesl.work import limit_threads
 
 
 class Step(NamedTuple):
@@ -71,7 +72,8 @@ def edit_distances(
     """
     sources = as_items(X)
     matcher, prices = _matcher(sources, sources if Y is None else as_items(Y), costs, alphabet, tree_distance)
-    return cost_matrix(matcher, prices, n_jobs)
+    with limit_threads(n_jobs):
+        return cost_matrix(matcher, prices)
 
 
 def _matcher(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gesl.learn.sparse_lp import weight_path
-from gesl.work import report, run_blocks, watch_as
+from gesl.work import limit_threads, report, run_blocks, watch_as
 
 # Every λ is reached down this one ladder, so that a model is the same whether it is fitted alone or on a path.
 LADDER = (
@@ -52,7 +52,7 @@ class LambdaPath:
     def only(self, step: int) -> "LambdaPath":
         return LambdaPath(self.lams[[step]], self.weights[[step]], self.points_chosen[[step]])
 
-    def refitted(self, similarities: np.ndarray, signs: np.ndarray, share: float, n_jobs: int | None) -> "LambdaPath":
+    def refitted(self, similarities: np.ndarray, signs: np.ndarray, share: float) -> "LambdaPath":
         """Each model's points with new weights, for a `share` of the λ that chose them, and also shrank them."""
         if share == 1:
             return self
@@ -60,7 +60,7 @@ class LambdaPath:
         for step in np.flatnonzero(self.sizes):
             used = np.flatnonzero(self.weights[step].any(axis=0))
             with watch_as("Refitting the weights", step / len(weights), (step + 1) / len(weights)):
-                refit = fit_path(similarities[..., used], signs, [self.lams[step] * share], None, n_jobs)
+                refit = fit_path(similarities[..., used], signs, [self.lams[step] * share], None)
             weights[step][:, used] = refit.weights[0]
         return replace(self, weights=weights)
 
@@ -91,7 +91,7 @@ def ladder_to(lam: float) -> list[float]:
 
 
 def fit_path(
-    similarities: np.ndarray, signs: np.ndarray, lams: Sequence[float], points: float | None, n_jobs: int | None,
+    similarities: np.ndarray, signs: np.ndarray, lams: Sequence[float], points: float | None,
     size: float | None = None,
 ) -> LambdaPath:  # fmt: skip
     """Go down `lams` until the classifiers average more than so many `points`.
@@ -104,14 +104,14 @@ def fit_path(
         weight_path(by_landmark[row] if by_landmark.ndim == 3 else by_landmark, own, lams)
         for row, own in enumerate(signs)
     ]
-    threads = 1 if math.prod(similarities.shape[-2:]) < _CELLS_WORTH_THREADS else n_jobs
+    threads = 1 if math.prod(similarities.shape[-2:]) < _CELLS_WORTH_THREADS else None
     weights: list[np.ndarray] = []
     chosen: list[float] = []
     done = 0.0
     while len(weights) < len(lams) and done <= 1:
         report(_STAGE, done)
-        with watch_as(_STAGE, done, done):
-            weights.append(np.array(run_blocks(next, paths, _STAGE, threads)))
+        with watch_as(_STAGE, done, done), limit_threads(threads):
+            weights.append(np.array(run_blocks(next, paths, _STAGE)))
         chosen.append(np.count_nonzero(weights[-1]) / len(paths))
         done = len(weights) / len(lams) if points is None else chosen[-1] / points
         if size is not None:

@@ -114,7 +114,7 @@ def _known(items: Coded, table: Array) -> Array:
     return np.minimum(items.codes, len(table) - 1)
 
 
-def log_probabilities(x: Coded, y: Coded, table: Array, n_jobs: int | None) -> Array:
+def log_probabilities(x: Coded, y: Coded, table: Array) -> Array:
     """ln p from every item of x to every item of y."""
     out, logs = np.empty((len(x), len(y))), np.log(table)
     x_codes, y_codes = _known(x, table), _known(y, table)
@@ -141,11 +141,11 @@ def log_probabilities(x: Coded, y: Coded, table: Array, n_jobs: int | None) -> A
     for group in groups if len(x) else ():
         work = len(group) * matrix_work(math.sqrt(y.lengths[group[-1]] * x.lengths.mean()))
         blocks += [(rows, group) for rows in spans(len(x), int(BLOCK_WORK / work) + 1)]
-    run_blocks(fill, blocks, "Comparing items", n_jobs)
+    run_blocks(fill, blocks, "Comparing items")
     return out
 
 
-def expected_counts(items: Coded, pairs: Array, table: Array, n_jobs: int | None) -> tuple[Array, float]:
+def expected_counts(items: Coded, pairs: Array, table: Array) -> tuple[Array, float]:
     """How often each operation is expected in the pairs' scripts, stops included, and the pairs' log-likelihood."""
     codes, logs, sides = _known(items, table), np.log(table), items.lengths[pairs] + 1
 
@@ -155,7 +155,7 @@ def expected_counts(items: Coded, pairs: Array, table: Array, n_jobs: int | None
 
     block_of = np.cumsum(step_work(sides.prod(axis=1))) // BLOCK_WORK
     blocks = np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(block_of)) + 1)
-    parts, likelihoods = zip(*run_blocks(count, blocks, "Training the transducer", n_jobs), strict=True)
+    parts, likelihoods = zip(*run_blocks(count, blocks, "Training the transducer"), strict=True)
     counts = np.sum(parts, axis=0)
     counts[0, 0] = len(pairs)
     return counts, sum(likelihoods) + len(pairs) * logs[0, 0]

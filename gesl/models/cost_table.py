@@ -16,12 +16,12 @@ import numpy as np
 from gesl.data.dataset import Layout
 from gesl.data.files import file_grid
 from gesl.data.grids import Grid
-from gesl.data.json_values import as_text
-from gesl.data.numbers import number_columns
 from gesl.data.sources import Source, collect
 from gesl.data.write import write_table
 from gesl.edit.alphabet import MAX_SYMBOLS
 from gesl.errors import InputError, located, quoted
+from gesl.kinds.json_values import as_text
+from gesl.kinds.numbers import number_columns
 from gesl.models.fixed import FixedCosts, priced_part
 
 GAP, OTHER = "(gap)", "(other)"

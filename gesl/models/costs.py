@@ -9,12 +9,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from gesl.cache import cached, digest, warm_start
+from gesl.config import check_work
 from gesl.edit.alphabet import MAX_SYMBOLS, alphabet_of, encode, symbol_counts
 from gesl.edit.compare import Counts, pair_costs, pair_counts, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
-from gesl.errors import InputError, check_choice, check_count, check_number, counted, quoted
+from gesl.errors import InputError, check_choice, check_count, check_number, counted, is_auto, quoted
 from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.pairs import PAIRINGS
 from gesl.learn.programme import LN2, LOSSES, Programme, Solution
@@ -22,10 +24,9 @@ from gesl.learn.reference import nearest_allowed, solve_by_cvxpy
 from gesl.learn.smooth import solve_smooth
 from gesl.models import pairing as rules
 from gesl.models.constraints import free_cells, limits_by_cell, on_cells
-from gesl.models.inputs import check_work, encode_labels, is_auto, seed_of
+from gesl.models.inputs import encode_labels, seed_of
 from gesl.models.levenshtein import median_distance, survey
 from gesl.models.similarity import CostSimilarity
-from gesl.stages import digest, kept, warm_start
 from gesl.work import run_stoppably
 
 SOLVERS = ("dual", "cvxpy")
@@ -175,7 +176,7 @@ class GESL(CostSimilarity):
         beta = rules.automatic_beta(median, paired_items, given) if is_auto(self.beta) else float(self.beta)
         eta = rules.automatic_eta(pairing) if is_auto(self.eta_gamma) else float(self.eta_gamma)
         key = (matcher.key, len(alphabet), digest(pairs, alike), symmetric)
-        counts = kept(
+        counts = cached(
             ("counts", key), partial(pair_counts, matcher, pairs, len(alphabet), self.n_jobs, symmetric=symmetric)
         )
         if not len(counts.cells):

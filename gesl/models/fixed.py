@@ -6,15 +6,16 @@ from typing import Any, Self
 
 import numpy as np
 
+from gesl.config import check_work
 from gesl.edit.alphabet import MAX_SYMBOLS, encode, symbol_counts
 from gesl.edit.compare import typical_work
 from gesl.edit.items import as_items, form_of
 from gesl.edit.matching import CheapestMatcher, Matcher
 from gesl.edit.operations import UNIT_PRICES, Prices
 from gesl.edit.script import Step, checked_costs, edit_script, mean_cost
-from gesl.errors import InputError, check_choice, check_number, counted, listed, quoted
+from gesl.errors import InputError, check_choice, check_number, counted, is_auto, listed, quoted
 from gesl.learn.programme import LN2
-from gesl.models.inputs import check_work, is_auto, taken
+from gesl.models.inputs import taken
 from gesl.models.similarity import CostSimilarity
 
 SCRIPTS = ("shortest", "cheapest")

@@ -1,24 +1,13 @@
 """Checks that the estimators share: labels, seeds, samples, and how long a fit would take."""
 
-from collections.abc import Collection
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gesl.data.split import check_classes
 from gesl.edit.items import as_items
 from gesl.errors import InputError, check_count, counted
-
-# Seconds of one core, by an estimate that depends on the data alone, so that one seed gives one model everywhere.
-AUTOMATIC_SECONDS = 30
-MAX_SECONDS = 1_800
-MAX_BYTES = 4e9
-
-
-def is_auto(value: Any) -> bool:
-    return isinstance(value, str) and value == "auto"
+from gesl.model_selection.splits import check_classes
 
 
 def taken(items: Any, indices: Any) -> Any:
@@ -27,13 +16,6 @@ def taken(items: Any, indices: Any) -> Any:
 
 def items_for(similarity: Any, X: Any) -> Any:
     return getattr(similarity, "check_items", as_items)(X)
-
-
-def holds_vectors(X: Any) -> bool:
-    """Whether the items are rows of numbers, judged by the first."""
-    rows = X.to_numpy() if isinstance(X, pd.DataFrame) else X if isinstance(X, Collection) else ()
-    first = next(iter(rows), None)
-    return isinstance(first, list | tuple | np.ndarray) and any(isinstance(value, Real) for value in first)
 
 
 def label_array(labels: Any) -> np.ndarray:
@@ -91,10 +73,3 @@ def stratified_sample(classes: np.ndarray, size: int, seed: int) -> np.ndarray:
     rank = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
     turn = np.where(rank < 2, rank - 2, rank / np.repeat(counts, counts))
     return np.sort(by_class[np.argsort(turn, kind="stable")[:size]])
-
-
-def check_work(task: str, nanoseconds: float, memory: float, mend: str) -> None:
-    if nanoseconds / 1e9 > MAX_SECONDS:
-        raise InputError(f"{task} would take about {nanoseconds / 6e10:,.0f} minutes of one core. {mend}")
-    if memory > MAX_BYTES:
-        raise InputError(f"{task} would take about {memory / 1e9:,.0f} GB of memory. {mend}")

@@ -10,9 +10,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gesl.data.dataset import Reading
-from gesl.data.split import assign_parts
-from gesl.errors import InputError, check_count, check_number
+from gesl.cache import cached, digest
+from gesl.config import check_work
+from gesl.errors import InputError, check_count, check_number, is_auto
+from gesl.kinds.reading import Reading
 from gesl.learn.path import (
     LADDER,
     POINTS_PER_CLASS,
@@ -23,19 +24,9 @@ from gesl.learn.path import (
     ladder_to,
     predicted_classes,
 )
+from gesl.model_selection.splits import assign_parts
 from gesl.models.explanation import Explanation, explain
-from gesl.models.inputs import (
-    AUTOMATIC_SECONDS,
-    check_work,
-    encode_labels,
-    is_auto,
-    items_for,
-    label_array,
-    seed_of,
-    stratified_sample,
-    taken,
-)
-from gesl.stages import digest, kept
+from gesl.models.inputs import encode_labels, items_for, label_array, seed_of, stratified_sample, taken
 from gesl.work import run_blocks, spans, watch_as
 
 DEFAULT_LANDMARKS = 1_600
@@ -219,13 +210,13 @@ class Training:
     def chosen(self, lams: list[float], points: int | None = None, size: int | None = None) -> LambdaPath:
         """The path before any refit."""
         solve = partial(fit_path, self.matrix, self._row_signs, lams, points, self.model.n_jobs, size)
-        return kept(("path", self._key, tuple(lams), points, size), solve)
+        return cached(("path", self._key, tuple(lams), points, size), solve)
 
     def refitted(self, path: LambdaPath) -> LambdaPath:
         if (share := self.model.refit_share) == 1:
             return path
         solve = partial(path.refitted, self.matrix, self._row_signs, share, self.model.n_jobs)
-        return kept(("refit", self._key, digest(path.lams, path.weights), share), solve)
+        return cached(("refit", self._key, digest(path.lams, path.weights), share), solve)
 
     def cross_validated(self, path: LambdaPath) -> np.ndarray:
         """The accuracy at each λ that may be chosen. The similarity is not fitted anew for each fold."""

@@ -4,15 +4,15 @@ from typing import Any, Self
 
 import numpy as np
 
+from gesl.cache import cached
+from gesl.config import check_work
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.script import Step
 from gesl.errors import InputError, check_choice
-from gesl.models.inputs import check_work
 from gesl.models.similarity import EditSimilarity
-from gesl.stages import kept
 
 SHAPES = ("exponential", "linear")
 
@@ -22,7 +22,7 @@ _SURVEY_WORK = 2e9
 
 
 def unit_distances(matcher: Matcher, n_jobs: int | None) -> np.ndarray:
-    return kept(("distances", matcher.key), lambda: cost_matrix(matcher, n_jobs=n_jobs).astype(np.float32))
+    return cached(("distances", matcher.key), lambda: cost_matrix(matcher, n_jobs=n_jobs).astype(np.float32))
 
 
 def survey(items: list[Item], tree_distance: str, n_jobs: int | None) -> tuple[np.ndarray, np.ndarray]:

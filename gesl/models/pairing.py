@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from gesl.cache import cached, digest
+from gesl.config import check_work
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
 from gesl.edit.items import Item, as_items, identity_of
 from gesl.edit.matching import Matcher
 from gesl.errors import InputError
 from gesl.learn.pairs import levenshtein_pairs, pair_count, partners_per_side, random_pairs
-from gesl.models.inputs import AUTOMATIC_SECONDS, check_work, stratified_sample
-from gesl.stages import digest, kept
+from gesl.models.inputs import stratified_sample
 from gesl.work import watch_as
 
 DEFAULT_ALPHA = 0.1
@@ -95,7 +96,6 @@ def make_pairs(
     plan: PairPlan,
     pairing: str,
     seed: int,
-    n_jobs: int | None,
 ) -> np.ndarray:
     """Pairs of indices into all the `items`, which `matcher` compares with themselves."""
 
@@ -109,11 +109,11 @@ def make_pairs(
         def distances(rows: slice) -> np.ndarray:
             with watch_as("Finding near and far partners", rows.start / len(sample), rows.stop / len(sample)):
                 x, y = encode([], sample[rows], sample)
-                return cost_matrix(Matcher(x, y, method), n_jobs=n_jobs)
+                return cost_matrix(Matcher(x, y, method))
 
         return plan.chosen[levenshtein_pairs(own, plan.partners, rng, distances)]
 
-    return kept(("pairs", matcher.key, digest(classes, plan.chosen), plan.partners, pairing, seed), pair_up)
+    return cached(("pairs", matcher.key, digest(classes, plan.chosen), plan.partners, pairing, seed), pair_up)
 
 
 def given_pairs(left: Any, right: Any, same: Any, seed: int) -> tuple[list[Item], np.ndarray, np.ndarray, int]:

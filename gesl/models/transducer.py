@@ -5,17 +5,18 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from gesl.cache import cached, digest
+from gesl.config import check_work
 from gesl.edit.alphabet import alphabet_of, encode, symbol_counts
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.errors import InputError, check_choice, check_count
 from gesl.learn.transduction import expected_counts, likeliest_table, log_probabilities, matrix_work, step_work
-from gesl.models.inputs import check_work, encode_labels, seed_of, stratified_sample
+from gesl.models.inputs import encode_labels, seed_of, stratified_sample
 from gesl.models.levenshtein import SHAPES, Levenshtein
 from gesl.models.pairing import PairPlan, make_pairs
 from gesl.models.schema import Schema, all_of
 from gesl.models.similarity import EditSimilarity
-from gesl.stages import digest, kept
 from gesl.work import watch_as
 
 MODELS = ("conditional", "joint")
@@ -97,7 +98,7 @@ class Transducer(EditSimilarity):
                     break
             return table, np.array(history)
 
-        table, history = kept(("transducer", coded.key, len(alphabet), digest(pairs), joint), train)
+        table, history = cached(("transducer", coded.key, len(alphabet), digest(pairs), joint), train)
         scale = self._scale(items, alphabet, table)
         self.alphabet_, self.form_, self.pairs_, self.scale_ = alphabet, form_of(items[0]), pairs, scale
         self.probabilities_, self.history_ = table.copy(), history.copy()
@@ -116,7 +117,7 @@ class Transducer(EditSimilarity):
         check_is_fitted(self)
         matcher, table = self._matcher(X, Y, self.alphabet_), self.probabilities_
         key = ("transductions", matcher.key, digest(table))
-        return kept(key, lambda: log_probabilities(matcher.x, matcher.y, table, self.n_jobs)).copy()
+        return cached(key, lambda: log_probabilities(matcher.x, matcher.y, table, self.n_jobs)).copy()
 
     def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
         """−ln p with each item of Y, a landmark or a neighbour, as the source. Else short ones would be near to all."""

@@ -7,8 +7,8 @@ from typing import Any
 from plotly.offline import get_plotlyjs
 
 import gesl
-from gesl.plots.drawings import Drawing
-from gesl.plots.style import CONFIG
+from gesl.kinds.drawings import Drawing
+from gesl.plot.style import CONFIG
 
 # Nothing may be fetched, whatever the data holds.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from gesl.plots.comparison import accuracy_curves, size_curves
-from gesl.plots.drawings import shown_item
-from gesl.plots.style import class_colour
+from gesl.plot.comparison import accuracy_curves, size_curves
+from gesl.kinds.drawings import shown_item
+from gesl.plot.style import class_colour
 from gesl.reports.document import Document
-from gesl.studies.comparison import Comparison
-from gesl.studies.paper.claims import claims_of
-from gesl.studies.paper.rerun import Rerun
+from gesl.papers.comparison import Comparison
+from gesl.papers.claims import claims_of
+from gesl.papers.rerun import Rerun
 
 
 def summary_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:

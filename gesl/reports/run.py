@@ -3,17 +3,17 @@
 from typing import Any
 
 from gesl.errors import counted
-from gesl.plots.costs import cell_name, cost_map
-from gesl.plots.drawings import shown_item
-from gesl.plots.space import space_map
-from gesl.plots.style import BASELINE
-from gesl.plots.training import accuracy_by_size, confusion_matrix
-from gesl.plots.vectors import matrix_map
+from gesl.plot.costs import cell_name, cost_map
+from gesl.kinds.drawings import shown_item
+from gesl.plot.space import space_map
+from gesl.plot.style import BASELINE
+from gesl.plot.training import accuracy_by_size, confusion_matrix
+from gesl.plot.vectors import matrix_map
 from gesl.reports.document import Document
-from gesl.studies.guarantees import bound_in_words, bound_of
-from gesl.studies.operations import CostView
-from gesl.studies.runs import Result
-from gesl.studies.space import Space, confusion, shown_sample, weighted_points
+from gesl.inspection.guarantees import bound_in_words, bound_of
+from gesl.inspection.operations import CostView
+from gesl.inspection.runs import Result
+from gesl.inspection.space import Space, confusion, shown_sample, weighted_points
 from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval
 
 _MOST_POINTS = 40

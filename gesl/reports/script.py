@@ -16,9 +16,9 @@ from sklearn.pipeline import Pipeline
 from gesl.data.dataset import Dataset, Reading
 from gesl.data.write import table_bytes
 from gesl.errors import InputError
-from gesl.studies.runs import MAX_VALIDATION, Result
-from gesl.studies.triage.pool import SHARES, split
-from gesl.studies.triage.results import Score, Triage
+from gesl.inspection.runs import MAX_VALIDATION, Result
+from gesl.triaging.pool import SHARES, split
+from gesl.triaging.results import Score, Triage
 
 Paths = str | Sequence[str] | None
 

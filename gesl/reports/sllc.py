@@ -9,10 +9,10 @@ from gesl.learn.path import POINTS_PER_CLASS
 from gesl.models.landmarks import DEFAULT_LANDMARKS, MAX_ROWS
 from gesl.models.vectors.lmnn import MAX_ITEMS
 from gesl.models.vectors.space import ANCHORS, COMPONENTS
-from gesl.plots.vectors import accuracy_against_size, decision_regions
+from gesl.plot.vectors import accuracy_against_size, decision_regions
 from gesl.reports.document import Document
-from gesl.studies.metric_lesson import rings
-from gesl.studies.sllc_table import LARGE, METHODS, MOST_POINTS, QUICK_ITEMS, SPLITS
+from gesl.lessons.metrics import rings
+from gesl.papers.sllc_table import LARGE, METHODS, MOST_POINTS, QUICK_ITEMS, SPLITS
 
 Row = dict[str, Any]
 Table = tuple[list[str], list[list[str]]]

@@ -3,10 +3,10 @@
 from typing import Any
 
 from gesl.errors import counted
-from gesl.plots.drawings import Drawing, bitmap, shown_item
-from gesl.plots.triage import curve_figure, methods_figure, suspects_figure
+from gesl.kinds.drawings import Drawing, bitmap, shown_item
+from gesl.plot.triage import curve_figure, methods_figure, suspects_figure
 from gesl.reports.document import Document
-from gesl.studies.triage.results import QUESTIONS, Ref, Table, Triage
+from gesl.triaging.results import QUESTIONS, Ref, Table, Triage
 
 _EVIDENCE_ROWS, _NOTE_ROWS = 10, 5
 _SUSPECTS = 20

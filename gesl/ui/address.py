@@ -11,7 +11,7 @@ from gesl.data.demos import DEMOS
 from gesl.errors import InputError, check_choice, check_count, check_number, quoted
 from gesl.learn.pairs import PAIRINGS
 from gesl.learn.programme import LOSSES
-from gesl.studies.runs import Settings, VectorSettings, default_settings
+from gesl.inspection.runs import Settings, VectorSettings, default_settings
 from gesl.ui.launch import START_DATA
 from gesl.ui.visit import Origin, Visit
 

@@ -9,8 +9,8 @@ import streamlit as st
 
 from gesl.data.write import table_bytes
 from gesl.errors import InputError
-from gesl.plots.drawings import Drawing, shown_item
-from gesl.plots.style import CONFIG, LEARNED, class_colour
+from gesl.kinds.drawings import Drawing, shown_item
+from gesl.plot.style import CONFIG, LEARNED, class_colour
 
 _MAX_CELL_LENGTH = 600
 # Longer items are cut short, and show more under the pointer.

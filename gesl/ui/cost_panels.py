@@ -10,8 +10,8 @@ from gesl.data.values import to_item
 from gesl.edit.items import text_of
 from gesl.errors import counted, located
 from gesl.models.cost_table import cost_table
-from gesl.plots.costs import cell_name, cost_map, symbol_name
-from gesl.studies.operations import MAX_SHOWN, ORDERS, CostView, distinct_pairs, example_pair, pairs_using
+from gesl.plot.costs import cell_name, cost_map, symbol_name
+from gesl.inspection.operations import MAX_SHOWN, ORDERS, CostView, distinct_pairs, example_pair, pairs_using
 from gesl.ui.blocks import (
     Markup,
     Palette,

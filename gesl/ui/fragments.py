@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gesl.edit.items import text_of
-from gesl.studies import fragments
-from gesl.studies.runs import Result
+from gesl.inspection import fragments
+from gesl.inspection.runs import Result
 from gesl.ui.blocks import Palette, element, table
 from gesl.ui.frame import section
 from gesl.ui.visit import this_visit

@@ -7,12 +7,12 @@ import numpy as np
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.plots.guarantees import bound_by_items, goodness_curves
-from gesl.plots.style import BASELINE, LEARNED
-from gesl.studies.guarantees import HeldOutPairs, TestScore, bound_in_words, bound_of, goodness_of, large_number
-from gesl.studies.replacement import check_stability
-from gesl.studies.runs import Result
-from gesl.studies.space import class_indices, classifier_row
+from gesl.plot.guarantees import bound_by_items, goodness_curves
+from gesl.plot.style import BASELINE, LEARNED
+from gesl.inspection.guarantees import HeldOutPairs, TestScore, bound_in_words, bound_of, goodness_of, large_number
+from gesl.inspection.replacement import check_stability
+from gesl.inspection.runs import Result
+from gesl.inspection.space import class_indices, classifier_row
 from gesl.theory.goodness import landmarks_for_hinge, landmarks_for_margin
 from gesl.ui.blocks import Markup, Palette, chart, figures, marked, say, table
 from gesl.ui.controls import class_choice

@@ -8,7 +8,7 @@ import streamlit as st
 
 from gesl.data.dataset import KINDS, Dataset, Layout
 from gesl.data.grids import SEPARATORS
-from gesl.data.tree_formats import PARSERS
+from gesl.kinds.notations import PARSERS
 from gesl.edit.freeman import DEFAULT_SIZE, MAX_SIZE
 from gesl.errors import quoted
 from gesl.ui.blocks import say

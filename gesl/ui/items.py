@@ -11,9 +11,9 @@ from gesl.edit.freeman import ARROWS, trace
 from gesl.edit.items import Item
 from gesl.edit.script import Step
 from gesl.edit.tree import Tree
-from gesl.plots.costs import operation_name, symbol_name
-from gesl.plots.drawings import bitmap, contour, tree_drawing
-from gesl.plots.style import LEARNED
+from gesl.plot.costs import operation_name, symbol_name
+from gesl.kinds.drawings import bitmap, contour, tree_drawing
+from gesl.plot.style import LEARNED
 from gesl.ui.blocks import Markup, element, table
 
 _MOST_STEPS = 300

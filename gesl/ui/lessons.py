@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from gesl.studies.lessons.edits import Cell, EditTable
+from gesl.lessons.edits import Cell, EditTable
 from gesl.ui.blocks import Markup, element
 from gesl.ui.controls import number_text
 

@@ -6,10 +6,10 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import InputError, located
-from gesl.models.file import from_json, to_json
+from gesl.model_file import from_json, to_json
 from gesl.reports.run import run_report
 from gesl.reports.script import data_table, run_script
-from gesl.studies.runs import Result, check_fits
+from gesl.inspection.runs import Result, check_fits
 from gesl.ui.blocks import download, say
 from gesl.ui.visit import PASTED, Visit
 

@@ -11,13 +11,13 @@ from gesl.errors import counted, located
 from gesl.models.constraints import RELATIONS
 from gesl.models.cost_table import read_costs
 from gesl.models.costs import GESL
-from gesl.models.file import to_json
+from gesl.model_file import to_json
 from gesl.models.landmarks import LandmarkClassifier
-from gesl.plots.costs import cost_map, operation_name
-from gesl.plots.style import BASELINE, LEARNED, RIVALS
-from gesl.plots.training import accuracy_by_size
-from gesl.studies.operations import CostView
-from gesl.studies.runs import fit_curve, lead_in_words
+from gesl.plot.costs import cost_map, operation_name
+from gesl.plot.style import BASELINE, LEARNED, RIVALS
+from gesl.plot.training import accuracy_by_size
+from gesl.inspection.operations import CostView
+from gesl.inspection.runs import fit_curve, lead_in_words
 from gesl.ui.blocks import Palette, chart, download, element, figures, notices, say
 from gesl.ui.controls import settings_controls
 from gesl.ui.cost_panels import cost_explorer, operation_choice, script_playground

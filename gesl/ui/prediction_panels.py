@@ -12,13 +12,13 @@ from gesl.edit.items import identity_of
 from gesl.errors import counted, located
 from gesl.models.explanation import Explanation
 from gesl.models.fixed import with_cost
-from gesl.plots.drawings import item_text
-from gesl.plots.style import BASELINE, LEARNED, RIVALS, faded
-from gesl.plots.votes import vote_waterfall
-from gesl.studies.operations import CostView
-from gesl.studies.predictions import PREDICTION_COLUMNS, prediction_rows, reading_of
-from gesl.studies.runs import lead_in_words, right_answers
-from gesl.studies.space import shown_sample
+from gesl.kinds.drawings import item_text
+from gesl.plot.style import BASELINE, LEARNED, RIVALS, faded
+from gesl.plot.votes import vote_waterfall
+from gesl.inspection.operations import CostView
+from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows, reading_of
+from gesl.inspection.runs import lead_in_words, right_answers
+from gesl.inspection.space import shown_sample
 from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, table_downloads
 from gesl.ui.cost_panels import operation_choice
 from gesl.ui.frame import section

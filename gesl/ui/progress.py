@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from gesl.ui.blocks import say
-from gesl.ui.jobs import FITS, STUDIES, Job
+from gesl.session.jobs import FITS, STUDIES, Job
 from gesl.ui.visit import this_visit
 
 _POLL_SECONDS = 0.2

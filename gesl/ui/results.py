@@ -9,11 +9,11 @@ import streamlit as st
 from gesl.data.dataset import Dataset
 from gesl.learn.programme import margin_of
 from gesl.paths import page_file
-from gesl.studies.predictions import reading_of
-from gesl.studies.runs import Result, Run, given_run, train_run
+from gesl.inspection.predictions import reading_of
+from gesl.inspection.runs import Result, Run, given_run, train_run
 from gesl.ui.blocks import Markup, Palette, marked, say
 from gesl.ui.controls import number_text, settings_controls
-from gesl.ui.jobs import Job
+from gesl.session.jobs import Job
 from gesl.ui.progress import follow
 from gesl.ui.visit import Visit, this_visit
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from gesl.plots.costs import cost_map
-from gesl.plots.style import RIVALS
-from gesl.plots.training import accuracy_by_size
-from gesl.studies.operations import CostView
-from gesl.studies.runs import Result, Run, comparison
+from gesl.plot.costs import cost_map
+from gesl.plot.style import RIVALS
+from gesl.plot.training import accuracy_by_size
+from gesl.inspection.operations import CostView
+from gesl.inspection.runs import Result, Run, comparison
 from gesl.ui.blocks import Markup, chart, say, table
 from gesl.ui.results import settings_text
 from gesl.ui.visit import Visit

@@ -9,10 +9,10 @@ from gesl.data.read import read
 from gesl.data.write import dataset_table
 from gesl.errors import InputError, counted
 from gesl.paths import page_file
-from gesl.plots.drawings import bitmap
-from gesl.plots.triage import curve_figure, methods_figure, suspects_figure
-from gesl.studies.triage import Triage, cleaned
-from gesl.studies.triage.results import Ref, Suspect, Table
+from gesl.kinds.drawings import bitmap
+from gesl.plot.triage import curve_figure, methods_figure, suspects_figure
+from gesl.triaging import Triage, cleaned
+from gesl.triaging.results import Ref, Suspect, Table
 from gesl.ui.blocks import Palette, chart, element, say, table, table_downloads, told_errors
 from gesl.ui.intake import uploaded
 from gesl.ui.visit import Visit, named_bytes, this_visit

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.models.tuning import tune
-from gesl.plots.tuning import landscape
+from gesl.tuning.tune import tune
+from gesl.plot.tuning import landscape
 from gesl.ui.blocks import Markup, chart, notices, say
 from gesl.ui.progress import on_request
 from gesl.ui.results import settings_text

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.plots.vectors import decision_regions, matrix_map, metric_ranking, space_after, space_before
-from gesl.studies.metric_ranking import rank_metrics
-from gesl.studies.runs import Parts, Result
+from gesl.plot.vectors import decision_regions, matrix_map, metric_ranking, space_after, space_before
+from gesl.papers.metric_ranking import rank_metrics
+from gesl.inspection.runs import Parts, Result
 from gesl.ui.blocks import chart, notices, say, table_downloads
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import section

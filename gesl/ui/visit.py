@@ -14,9 +14,9 @@ from gesl.data.dataset import Dataset
 from gesl.data.demos import DEMOS
 from gesl.data.read import read
 from gesl.errors import InputError, located
-from gesl.stages import StageCache, array_bytes, keeping
-from gesl.studies.runs import Parts, Result, Run, check_fits, default_settings
-from gesl.ui.jobs import FITS, STAGES, Job, Pool
+from gesl.cache import Cache, array_bytes, caching
+from gesl.inspection.runs import Parts, Result, Run, check_fits, default_settings
+from gesl.session.jobs import FITS, STAGES, Job, Pool
 
 Value = TypeVar("Value")
 
@@ -86,7 +86,7 @@ class Visit:
     tested: dict[str, dict[Hashable, Any]] = field(default_factory=dict)
     messages: list[str] = field(default_factory=list)
     jobs: dict[str, Job] = field(default_factory=dict)
-    _views: StageCache = field(default_factory=lambda: StageCache(_MAX_VIEW_BYTES))
+    _views: Cache = field(default_factory=lambda: Cache(_MAX_VIEW_BYTES))
     _split: Parts | None = None
 
     @property
@@ -145,7 +145,7 @@ class Visit:
         self.run_origins[run] = self.origin, self.history
         while len(self.runs) > MAX_RUNS or (self.runs[1:] and self._run_bytes() > _MAX_RUN_BYTES):
             del self.run_origins[self.runs.pop(0)]
-            self._views = StageCache(_MAX_VIEW_BYTES)  # its keys would keep the run alive
+            self._views = Cache(_MAX_VIEW_BYTES)  # its keys would keep the run alive
 
     def _run_bytes(self) -> int:
         """With the uploads that are kept only so that a run can be restored."""
@@ -166,7 +166,7 @@ class Visit:
 
     def view(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """What a page derives from a result, kept so that the next click need not derive it again."""
-        with keeping(STAGES):
+        with caching(STAGES):
             return self._views.get(key, compute)
 
     def job(self, slot: str, key: object) -> Job | None:

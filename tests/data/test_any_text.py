@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from gesl import InputError, Reading, Tree
 from gesl.data.pairs import read_pairs
-from gesl.data.tree_formats import PARSERS
-from gesl.data.values import to_item
+from gesl.kinds import to_item
+from gesl.kinds.notations import PARSERS
 from tests.data.making import WORDS, npz, read, saved, upload, workbook, zipped
 
 PIECES = [

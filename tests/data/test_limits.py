@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gesl
-from gesl.data import limits
+from gesl import limits
 from tests.data.making import read, refusal, saved, upload, zipped
 
 

@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 from gesl import InputError
-from gesl.data.tree_formats import PARSERS
+from gesl.kinds.notations import PARSERS
 from tests.data.making import lines, read, read_files, refusal, rows_of
 
 TREES = [("x", "{a{b}{c}}"), ("x", "{a{b{d}}}"), ("y", "{r{s}}"), ("y", "{r{s}{t}}")]

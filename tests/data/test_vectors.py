@@ -11,9 +11,9 @@ from sklearn.datasets import dump_svmlight_file, load_breast_cancer, load_wine
 
 import gesl
 from gesl.data.demos import DEMOS
-from gesl.data.numbers import meanings
-from gesl.data.split import split
-from gesl.data.values import to_item
+from gesl.kinds import to_item
+from gesl.kinds.numbers import meanings
+from gesl.model_selection.splits import split
 from tests.data.making import noticed, npz, read, read_files, refusal, workbook
 
 MATRIX = np.array([[1.5, 1200.25, 3], [-2.25, 950, 7], [0.5, 31000, 4], [4, 2000, 9], [3.125, 15.5, 1], [2, 7, 8]])

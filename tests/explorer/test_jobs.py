@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import gesl
-from gesl.stages import StageCache
-from gesl.ui.jobs import Job, Pool, publish
+from gesl.cache import Cache
+from gesl.session.jobs import Job, Pool, publish
 from gesl.ui.launch import server_arguments
 from gesl.work import report
 
@@ -61,7 +61,7 @@ def test_a_failure_is_told_and_keeps_the_results_so_far():
 
 
 def test_the_cache_drops_what_was_used_longest_ago():
-    cache, computed = StageCache(350_000), []
+    cache, computed = Cache(350_000), []
     for key in "abcadab":
         cache.get(key, lambda key=key: computed.append(key) or np.zeros(100_000, np.uint8))
         assert cache.used <= cache.capacity

@@ -7,10 +7,10 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 import gesl
-from gesl.studies.guarantees import bound_of
-from gesl.studies.lessons.edits import EditTable, moved_and_turned, nearest_digit
-from gesl.studies.lessons.learning import Evidence, recover_costs
-from gesl.studies.lessons.plane import CLUSTER_SIZE, Plane
+from gesl.inspection.guarantees import bound_of
+from gesl.lessons.edits import EditTable, moved_and_turned, nearest_digit
+from gesl.lessons.learning import Evidence, recover_costs
+from gesl.lessons.plane import CLUSTER_SIZE, Plane
 
 
 @pytest.mark.parametrize(("a", "b"), [("ab", "ba"), ("night", "nuit"), ("", "ab"), ("", ""), ("aaaa", "bb")])

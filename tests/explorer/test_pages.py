@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import gesl
-from gesl.models.file import from_json, to_json
+from gesl.model_file import from_json, to_json
 from gesl.paths import page_file
 from gesl.ui.visit import Origin
 from tests.explorer import files

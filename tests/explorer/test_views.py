@@ -13,11 +13,11 @@ from sklearn.metrics import confusion_matrix
 
 import gesl
 from gesl.data.write import dataset_table, write_table
-from gesl.plots.drawings import tree_drawing
-from gesl.studies.guarantees import HeldOutPairs, goodness_of, large_number
-from gesl.studies.operations import CostView, distinct_pairs, pairs_using
-from gesl.studies.runs import Parts, Result, Settings, lead_in_words, train_run
-from gesl.studies.space import Space, confusion, most_swayed, weighted_points
+from gesl.kinds.drawings import tree_drawing
+from gesl.inspection.guarantees import HeldOutPairs, goodness_of, large_number
+from gesl.inspection.operations import CostView, distinct_pairs, pairs_using
+from gesl.inspection.runs import Parts, Result, Settings, lead_in_words, train_run
+from gesl.inspection.space import Space, confusion, most_swayed, weighted_points
 from tests.explorer.files import sampled
 
 

@@ -12,7 +12,7 @@ from gesl.data.demos import demo
 from gesl.learn.path import LADDER, LambdaPath
 from gesl.models import landmarks
 from gesl.models.landmarks import Training
-from gesl.models.tuning import classifier_for
+from gesl.tuning.tune import classifier_for
 from tests.models.examples import EDIT_SETS, three_clouds, three_languages
 from tests.models.test_solvers import least_by_linprog, value_of
 from tests.reference import two_languages

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from gesl import GESL, InputError
 from gesl.learn import hinge_dual, sparse_lp
 from gesl.learn.path import LADDER, fit_path
-from gesl.stages import keeping, starting_warm
+from gesl.cache import caching, starting_warm
 from tests.reference import table_operations, two_languages
 
 WORDS, LABELS = two_languages(40)
@@ -117,7 +117,7 @@ def test_bad_constraints_are_named(constraints, cause):
 
 @pytest.mark.parametrize("loss", LOSSES)
 def test_a_warm_start_reaches_the_same_optimum_and_leaves_no_trace(loss):
-    with keeping():
+    with caching():
         with starting_warm():
             fitted(loss=loss, beta=1e-2, eta_gamma=1.0)
             warm = fitted(loss=loss)

@@ -12,16 +12,16 @@ import gesl
 from gesl import GESL, Cancelled, GESLClassifier, Levenshtein, NeighboursClassifier, Tree, watch
 from gesl.edit import compare, matching
 from gesl.learn import path
-from gesl.models.file import to_json
-from gesl.models.tuning import tune
-from gesl.stages import keeping
+from gesl.model_file import to_json
+from gesl.tuning.tune import tune
+from gesl.cache import caching
 from gesl.work import COMPILING
 from tests.models.examples import EDIT_SETS, three_languages
 
 WORDS, LABELS = three_languages(60)
 _PRINT_MODELS = """
 from gesl import GESLClassifier
-from gesl.models.file import to_json
+from gesl.model_file import to_json
 from tests.models.examples import three_languages, token_lists
 for loss, examples in (("hinge", three_languages(150)), ("logistic", token_lists(150))):
     print(to_json(GESLClassifier(loss=loss, random_state=3).fit(*examples)), end="")
@@ -40,7 +40,7 @@ def test_threads_blocks_and_kept_stages_change_nothing(name, monkeypatch):
     for module in (compare, matching):
         monkeypatch.setattr(module, "BLOCK_WORK", 20_000)
     monkeypatch.setattr(path, "_CELLS_WORTH_THREADS", 0)
-    with keeping():
+    with caching():
         assert saved(3) == saved(2) == alone
 
 

@@ -10,11 +10,11 @@ import gesl
 from gesl import Dataset, GESLClassifier, InputError, cluster, triage
 from gesl.cli import run
 from gesl.models import search
-from gesl.models.file import to_json
-from gesl.models.search import Trial
-from gesl.models.tuning import classifier_for, tune
+from gesl.model_file import to_json
+from gesl.tuning.search import Trial
+from gesl.tuning.tune import classifier_for, tune
 from gesl.parallel import run_fits
-from gesl.plots.tuning import frontier, landscape
+from gesl.plot.tuning import frontier, landscape
 from tests.models.examples import three_clouds, three_languages, two_forests
 
 WORDS, LABELS = three_languages(90)

@@ -6,11 +6,11 @@ from scipy import stats
 from sklearn.frozen import FrozenEstimator
 
 import gesl
-from gesl.plots.comparison import accuracy_curves, size_curves
-from gesl.studies.comparison import Comparison, Series, compare, resampled_p_value
-from gesl.studies.design import STUDIES, design_for
-from gesl.studies.runs import Settings
-from gesl.studies.trials import Score, Trial, chosen, draws, run_trial, sampled
+from gesl.plot.comparison import accuracy_curves, size_curves
+from gesl.papers.comparison import Comparison, Series, compare, resampled_p_value
+from gesl.papers.design import STUDIES, design_for
+from gesl.inspection.runs import Settings
+from gesl.papers.trials import Score, Trial, chosen, draws, run_trial, sampled
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import gesl
-from gesl.studies.fragments import _evidence, telling_fragments
+from gesl.inspection.fragments import _evidence, telling_fragments
 from tests.reference import random_string
 
 

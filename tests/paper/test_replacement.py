@@ -3,9 +3,9 @@ import pytest
 
 import gesl
 from gesl.learn.programme import LOSSES, residuals
-from gesl.models.file import from_json, to_json
-from gesl.studies.replacement import check_stability
-from gesl.studies.trials import sampled
+from gesl.model_file import from_json, to_json
+from gesl.inspection.replacement import check_stability
+from gesl.papers.trials import sampled
 
 
 def parts(demo, items, spares):

@@ -6,11 +6,11 @@ import pytest
 
 import gesl
 from gesl.cli import run
-from gesl.studies.ledger import Ledger
-from gesl.studies.paper.claims import claims_of
-from gesl.studies.paper.protocols import PROTOCOLS, as_in_paper, data_for
-from gesl.studies.paper.rerun import rerun
-from gesl.studies.trials import draws, sampled
+from gesl.papers.checkpoint import Checkpoint
+from gesl.papers.claims import claims_of
+from gesl.papers.protocols import PROTOCOLS, as_in_paper, data_for
+from gesl.papers.rerun import rerun
+from gesl.papers.trials import draws, sampled
 
 
 def write_words(path, count):
@@ -29,7 +29,7 @@ def test_a_ledger_redoes_only_what_is_missing(tmp_path):
         return number, number**2
 
     def squares(numbers):
-        return list(Ledger(tmp_path / "fits.json").run(square, numbers, [f"square {n}" for n in numbers], ""))
+        return list(Checkpoint(tmp_path / "fits.json").run(square, numbers, [f"square {n}" for n in numbers], ""))
 
     squares([1, 2])
     assert squares([3, 1, 3, 2]) == [[3, 9], [1, 1], [3, 9], [2, 4]]
@@ -66,7 +66,7 @@ def test_a_stopped_run_resumes_to_the_same_report(tmp_path, capsys):
 
 
 def test_digits_are_even_against_odd_and_claims_follow_the_figures():
-    result = rerun(PROTOCOLS["digits"], sampled(gesl.demo("digits10"), 50, 0), True, Ledger(), 0)
+    result = rerun(PROTOCOLS["digits"], sampled(gesl.demo("digits10"), 50, 0), True, Checkpoint(), 0)
     assert [("even", "odd")[int(digit) % 2] for digit in result.origins] == result.example.reasonable_labels_.tolist()
 
     def nearest_claim(accuracies):

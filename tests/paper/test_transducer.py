@@ -9,7 +9,7 @@ import pytest
 import gesl
 from gesl.edit.alphabet import encode
 from gesl.learn.transduction import expected_counts, likeliest_table, log_probabilities
-from gesl.models.file import from_json, to_json
+from gesl.model_file import from_json, to_json
 from gesl.models.transducer import MODELS
 from tests.reference import random_string
 

@@ -6,10 +6,10 @@ import pytest
 import gesl
 from gesl import Dataset, Tree
 from gesl.data.demos import DEMOS
-from gesl.studies.triage import cleaned, triage
-from gesl.studies.triage.pool import pool_of
-from gesl.studies.triage.results import Ref
-from gesl.studies.triage.soundness import near_repeats
+from gesl.triaging import cleaned, triage
+from gesl.triaging.pool import pool_of
+from gesl.triaging.results import Ref
+from gesl.triaging.soundness import near_repeats
 from tests.triage.made import added, of_kind, strings
 
 

@@ -7,10 +7,10 @@ from sklearn.base import clone
 
 import gesl
 from gesl import Dataset, InputError
-from gesl.studies.triage import cleaned, methods, pool, triage
-from gesl.studies.triage.comparison import _choose, _try_settings, accuracy_of
-from gesl.studies.triage.methods import Method, methods_for
-from gesl.studies.triage.pool import pool_of
+from gesl.triaging import cleaned, methods, pool, triage
+from gesl.triaging.comparison import _choose, _try_settings, accuracy_of
+from gesl.triaging.methods import Method, methods_for
+from gesl.triaging.pool import pool_of
 from tests.triage.made import added, of_kind, strings
 
 FLIPPED = (3, 18, 40, 77, 101, 150)

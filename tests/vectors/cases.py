@@ -3,7 +3,7 @@
 import numpy as np
 
 from gesl.data.demos import demo
-from gesl.data.split import split
+from gesl.model_selection.splits import split
 from gesl.models.vectors.fixed import Bilinear, Cosine, Minkowski
 from gesl.models.vectors.itml import ITML, LEGO
 from gesl.models.vectors.lmnn import GBLMNN, LMNN, LocalLMNN

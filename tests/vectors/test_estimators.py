@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from gesl.errors import InputError
-from gesl.models.file import from_json, load, to_json
+from gesl.model_file import from_json, load, to_json
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.fixed import Bilinear, Minkowski

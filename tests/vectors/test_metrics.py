@@ -11,7 +11,7 @@ from gesl.errors import InputError
 from gesl.learn.boosting import FullTree
 from gesl.learn.large_margin import Margins
 from gesl.learn.logdet import itml, lego
-from gesl.models.file import from_json, to_json
+from gesl.model_file import from_json, to_json
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.fixed import Cosine, Minkowski
 from gesl.models.vectors.itml import ITML, LEGO, drawn_pairs

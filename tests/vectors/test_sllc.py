@@ -8,7 +8,7 @@ from gesl.errors import InputError
 from gesl.learn.svm import hinge_svm
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
-from gesl.studies.sllc_table import PUBLISHED, problems_at, slides_problem
+from gesl.papers.sllc_table import PUBLISHED, problems_at, slides_problem
 from gesl.theory.sllc import sllc_bound
 from tests.vectors.cases import blobs, demo_parts
 

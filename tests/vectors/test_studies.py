@@ -11,12 +11,12 @@ from gesl.errors import InputError
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.lmnn import LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
-from gesl.plots import vectors as plots
+from gesl.plot import vectors as plots
 from gesl.reports.sllc import results_table, sets_table, sllc_report
-from gesl.studies import metric_lesson as lesson
-from gesl.studies.ledger import Ledger
-from gesl.studies.metric_ranking import rank_metrics
-from gesl.studies.sllc_table import METHODS, problems_at, sllc_table
+from gesl.inspection import metric_lesson as lesson
+from gesl.papers.checkpoint import Checkpoint
+from gesl.papers.metric_ranking import rank_metrics
+from gesl.papers.sllc_table import METHODS, problems_at, sllc_table
 from tests.vectors.cases import blobs
 
 
@@ -33,14 +33,14 @@ def dataset(items, labels):
 def test_the_table_of_one_file_counts_repeats_resumes_and_escapes(tmp_path):
     items, labels = blobs(40)
     file = write_table(tmp_path / "<b>.csv", np.vstack([items, items[:20]]), [*labels, *labels[:20]])
-    result = sllc_table(file, True, Ledger(tmp_path / "fits.json"))
+    result = sllc_table(file, True, Checkpoint(tmp_path / "fits.json"))
     assert [row["method"] for row in result["table"]] == list(METHODS)
     own = result["table"][1]
     assert (own["model_size"], own["repeated_rows"], own["training_items"], own["paper_size"]) == (1, 20, 42, None)
     assert own["test_accuracy"] > 0.9
     assert 0.2 < own["test_share_seen"] < 0.8
 
-    resumed = Ledger(tmp_path / "fits.json")
+    resumed = Checkpoint(tmp_path / "fits.json")
     assert sllc_table(file, True, resumed) == json.loads(json.dumps(result))
     assert len(resumed.resumed) == 12
     assert "<td>&lt;b&gt;.csv</td>" in sllc_report(result)
@@ -51,7 +51,7 @@ def test_a_folder_keeps_a_given_split_and_names_what_it_lacks(tmp_path):
         problems_at(tmp_path)
     write_table(tmp_path / "splice_train.csv", *blobs(40))
     write_table(tmp_path / "splice_test.csv", blobs(30, seed=1)[0], 1 - blobs(30)[1])
-    result = sllc_table(tmp_path, True, Ledger())
+    result = sllc_table(tmp_path, True, Checkpoint())
     assert sum("is left out" in notice for notice in result["notices"]) == 5
     rings, _, here, slides = results_table(result)[1]
     assert (rings[3], slides[3]) == ("100.00 / 1", "87.36 / 1")

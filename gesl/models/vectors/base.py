@@ -10,9 +10,10 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from gesl.kinds.vectors import as_vectors
 from gesl.learn.blas import one_blas_thread
 from gesl.models.similarity import Similarity
-from gesl.models.vectors.space import VectorSpace, as_vectors, some_of
+from gesl.models.vectors.space import VectorSpace, some_of
 from gesl.work import report, spans
 
 SURVEY_ITEMS = 500

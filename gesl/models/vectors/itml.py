@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
-from gesl.errors import InputError, check_count, check_number
+from gesl.config import check_work
+from gesl.errors import InputError, check_count, check_number, is_auto
 from gesl.learn.logdet import MAX_SWEEPS, itml, lego
-from gesl.models.inputs import check_work, encode_labels, is_auto, label_array, seed_of
+from gesl.models.inputs import encode_labels, label_array, seed_of
 from gesl.models.vectors.base import SURVEY_ITEMS, Mahalanobis
 from gesl.models.vectors.space import VectorSpace, some_of
 from gesl.work import spans, watch_as

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
+from gesl.config import check_work
 from gesl.errors import check_count
 from gesl.learn.boosting import FullTree, boost
 from gesl.learn.large_margin import MAX_STEPS, Margins, learn_maps
-from gesl.models.inputs import check_work, encode_labels, seed_of, stratified_sample
+from gesl.models.inputs import encode_labels, seed_of, stratified_sample
 from gesl.models.vectors.base import DistanceSimilarity, Mahalanobis, distances
 from gesl.work import report, watch_as
 

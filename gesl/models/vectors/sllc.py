@@ -9,15 +9,15 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from gesl.data.split import assign_parts
-from gesl.errors import check_choice, check_count, check_number
+from gesl.config import check_work
+from gesl.errors import check_choice, check_count, check_flag, check_number, is_auto
 from gesl.learn.bilinear import matrix_by_cvxpy, separator, signed_means
 from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
-from gesl.models.inputs import check_work, encode_labels, is_auto, seed_of, stratified_sample
+from gesl.model_selection.splits import assign_parts
+from gesl.models.inputs import encode_labels, seed_of, stratified_sample
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.vectors.fixed import Bilinear
-from gesl.models.vectors.space import check_flag
 from gesl.theory.sllc import SLLCBound, sllc_bound
 from gesl.work import run_stoppably, watch_as
 

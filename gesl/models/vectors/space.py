@@ -4,59 +4,21 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from scipy.linalg import eigh
-from scipy.sparse import issparse
 from scipy.spatial.distance import cdist, pdist
 from sklearn.base import BaseEstimator
 
-from gesl.errors import InputError, counted, quoted
+from gesl.cache import cached, digest
+from gesl.errors import InputError, check_flag
+from gesl.kinds.vectors import as_vectors
 from gesl.learn.blas import one_blas_thread
-from gesl.models.inputs import check_work
-from gesl.stages import digest, kept
 from gesl.work import report, spans
 
 ANCHORS = 1_000
 COMPONENTS = (24, 200)
 
-_LARGEST = 1e150  # so that a square is still a float
 _FARTHEST = 1e12
 _BLOCK_ROWS = 2_000
-
-
-def as_vectors(X: Any, width: int | None = None) -> np.ndarray:
-    """Rows of numbers as a 2-D array, with NaN for a missing one."""
-    if issparse(X):
-        check_work("Holding the table in full", 0, 8 * X.shape[0] * X.shape[1], "Use fewer features.")
-        X = X.toarray()
-    try:
-        table = np.asarray(X)
-        if table.dtype.kind in "USc":
-            raise TypeError
-        table = np.asarray(np.where(pd.isna(table), np.nan, table) if table.dtype == object else table, float)
-    except (TypeError, ValueError):
-        raise InputError(
-            "The items must be equally long rows of numbers. Leave out text, and put NaN for a missing number."
-        ) from None
-    if table.shape == (0,):
-        table = table.reshape(0, width or 1)
-    if table.ndim != 2 or not table.shape[1]:
-        raise InputError(f"The items have the shape {table.shape}. Give a list with one row of numbers for each item.")
-    if width is not None and table.shape[1] != width:
-        raise InputError(
-            f"The items have {counted(table.shape[1], 'feature')}, and the model was trained on {width:,}. "
-            "Give the same columns, in the same order."
-        )
-    if (huge := np.abs(table) > _LARGEST).any():
-        row, column = np.argwhere(huge)[0]
-        raise InputError(f"Item {row} has {table[row, column]:g} as feature {column + 1}. Correct it, or put NaN.")
-    return np.ascontiguousarray(table)
-
-
-def check_flag(name: str, value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} is {quoted(value)}. Give True or False.")
-    return bool(value)
 
 
 def some_of(points: np.ndarray, size: int) -> np.ndarray:
@@ -90,7 +52,7 @@ class VectorSpace(BaseEstimator):
         self.sigma_, self.axes_, self.offsets_ = 1.0, np.empty((0, 0)), np.empty(0)
         if kernel_pca:
             key = "kernel PCA", digest(self.anchors_)
-            self.sigma_, self.axes_, self.offsets_ = kept(key, lambda: _kernel_axes(self.anchors_))
+            self.sigma_, self.axes_, self.offsets_ = cached(key, lambda: _kernel_axes(self.anchors_))
         return self
 
     @property

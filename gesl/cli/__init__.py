@@ -1,0 +1,58 @@
+"""The `gesl` command. Each subcommand imports what it needs when it runs, so that help is instant."""
+
+import io
+import signal
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+import gesl
+from gesl.cli.fit import fit
+from gesl.cli.items import convert, predict
+from gesl.cli.options import spread_options
+from gesl.cli.reproduce import reproduce
+from gesl.cli.serve import app
+from gesl.cli.triage import triage
+from gesl.errors import InputError
+
+commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for _command in (app, convert, fit, predict, triage, reproduce):
+    commands.command()(spread_options(_command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(gesl.__version__)
+        raise typer.Exit
+
+
+@commands.callback()
+def _overview(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Learn what edits should cost for your data, and classify by a few telling examples."""
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and give its exit status: 2 for a user's mistake, which gets one line."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The solver stopped")  # it is among the model's notices
+            return commands(arguments or ["--help"], prog_name="gesl", standalone_mode=False) or 0
+    except InputError as error:
+        message = str(error)
+    except typer.TyperException as error:
+        message = f"{error.format_message().rstrip('.')}. See gesl --help."
+    print("Error:", " ".join(message.splitlines()), file=sys.stderr)
+    return 2
+
+
+def main() -> None:
+    # Files are replaced atomically, so Ctrl-C may end the process at once, even inside a solver.
+    if sys.argv[1:2] != ["app"]:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.exit(run(sys.argv[1:]))

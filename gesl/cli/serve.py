@@ -1,0 +1,30 @@
+"""`gesl app`."""
+
+from typing import Annotated
+
+import typer
+
+from gesl.cli.console import tell
+from gesl.cli.options import ReadOptions
+from gesl.errors import located
+from gesl.ui.launch import LOOPBACK, serve, server_arguments
+
+
+def app(
+    files: Annotated[list[str] | None, typer.Argument(metavar="FILE", help="Data to open, or demo:NAME.")] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65_535, help="By default, the first free from 8501.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+    host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 serves your network.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, typer.Option(help="A name by which visitors reach the server.")] = None,
+) -> None:
+    """Open the explorer."""
+    if files:  # a mistake is better told here than in the browser
+        from gesl.model_selection.splits import split
+
+        data = ReadOptions().read(files)
+        labels = data.required_labels()
+        with located(data.name):
+            split(data.items, labels, 0)
+    if allow_host or host not in LOOPBACK:
+        tell(["The explorer has no log-in: anyone who can reach this address can use it."])
+    serve(files or (), server_arguments(host, port, browser, allow_host or ()))

@@ -1,0 +1,135 @@
+"""`gesl triage`."""
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gesl.cli.console import print_json, progress, tell
+from gesl.cli.options import Files, Json, ReadOptions, Scheduler, Seed, TestFiles
+from gesl.errors import InputError, quoted
+from gesl.paths import check_writable, write_atomically
+
+if TYPE_CHECKING:
+    from gesl.triaging.results import Score, Triage
+
+_SHOWN_SUSPECTS = 8
+
+
+def triage(
+    files: Files,
+    *,
+    test: TestFiles = None,
+    report: Annotated[Path | None, typer.Option(help="Write an HTML report that opens offline.")] = None,
+    script: Annotated[Path | None, typer.Option(help="Write Python that rebuilds the recommended model.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+    scheduler: Scheduler = None,
+    reading: ReadOptions,
+) -> None:
+    """Check a data set, rank its doubtful labels, compare six methods, and say whether more data would help."""
+    from gesl.parallel import cluster
+    from gesl.reports.script import triage_script
+    from gesl.reports.triage import triage_report
+    from gesl import triaging as study
+
+    for path in filter(None, (report, script)):
+        check_writable(path, sources=[*files, *(test or ())])
+    if report and script and report.resolve() == script.resolve():
+        raise InputError(f"{report} is named for both the report and the script. Give each its own name.")
+    with cluster(scheduler), progress():
+        data = reading.read(files)
+        held_out = reading.read_test(test, data) if test else None
+        started = time.perf_counter()
+        result = study.triage(data, held_out, seed)
+    tell(result.notices)
+    print_json(_summary(result, time.perf_counter() - started)) if as_json else _print_answers(result)
+    if report:
+        code = triage_script(result, files, test) if result.recommended else ""
+        write_atomically(report, triage_report(result, code).encode(errors="replace"))
+        tell([f"Wrote {report}."], "")
+    if script:
+        write_atomically(script, triage_script(result, files, test).encode())
+        tell([f"Wrote {script}."], "")
+
+
+def _method(score: "Score") -> dict[str, Any]:
+    return {
+        "name": score.name,
+        "role": score.role,
+        "standing": score.standing,
+        "settings": score.settings,
+        "cv_accuracy": score.cv.value,
+        "cv_interval": score.cv[1:],
+        "test_accuracy": score.test and score.test.value,
+        "test_interval": score.test and score.test[1:],
+        "model_size": score.size,
+        "size_unit": score.unit,
+        "seconds": round(score.seconds or 0, 3),
+    }
+
+
+def _summary(result: "Triage", seconds: float) -> dict[str, Any]:
+    from gesl.data.write import plain_value
+    from gesl.triaging.results import QUESTIONS
+
+    suspects, comparison, curve, items = result.suspects, result.comparison, result.curve, result.data.items
+    assert suspects and comparison and curve
+    return {
+        "recommended": result.recommended and result.recommended.name,
+        "learned": comparison.learned,
+        "answers": {name: getattr(result, name).answer for name in QUESTIONS},
+        "findings": [
+            {"check": one.check, "level": one.level, "answer": one.answer, "indices": one.indices}
+            for one in result.soundness.findings
+        ],
+        "methods": [_method(score) for score in comparison.scores],
+        "suspects": [asdict(one) | {"item": plain_value(items[one.index])} for one in suspects.ranked],
+        "learning_curve": [
+            {"train_items": size, "cv_accuracy": one.value, "cv_interval": one[1:]}
+            for size, one in zip(curve.sizes, curve.accuracies, strict=True)
+        ],
+        "kind": result.data.kind,
+        "items": len(items),
+        "train_items": result.train_items,
+        "test_items": result.test_items,
+        "seed": result.seed,
+        "seconds": round(seconds, 2),
+        "notices": [*result.data.notices, *result.notices],
+    }
+
+
+def _print_answers(result: "Triage") -> None:
+    from rich import box
+    from rich import table as rich_table
+    from rich.console import Console
+    from rich.text import Text
+
+    from gesl.kinds.drawings import item_text
+    from gesl.triaging.results import QUESTIONS, Ref, Table
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.width = min(console.width, 120) if console.is_terminal else 120
+
+    def text(cell: Any) -> Text:
+        shown = quoted(item_text(result.item(cell)), 24) if isinstance(cell, Ref) else str(cell)
+        return Text("".join(letter if letter.isprintable() else " " for letter in shown))
+
+    def print_table(table: Table) -> None:
+        grid = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
+        for name in table.columns:
+            grid.add_column(name, overflow="fold")
+        for row in table.rows:
+            grid.add_row(*map(text, row))
+        console.print("", grid)
+
+    findings = Table(("", "", ""), tuple((one.level, one.check, one.answer) for one in result.soundness.findings))
+    suspects = result.suspects_table(_SHOWN_SUSPECTS, neighbours=1)
+    assert result.comparison and result.curve
+    for name, table in zip(QUESTIONS, (findings, suspects, result.comparison.table, result.curve.table), strict=True):
+        console.print("\n" * (name != "soundness") + result.question(name), style="bold")
+        console.print(getattr(result, name).answer)
+        if table.rows:
+            print_table(table)

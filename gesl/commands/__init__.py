@@ -1,1 +1,0 @@
-"""The commands that `gesl.cli` gathers, and what they share."""

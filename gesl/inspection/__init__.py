@@ -1,0 +1,1 @@
+"""What a trained model holds and does, as plain result objects."""

@@ -1,0 +1,116 @@
+"""The theory's quantities for one trained model, measured on items that it has not seen."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gesl.data.dataset import Dataset
+from gesl.learn.programme import LOSSES, residuals
+from gesl.models.inputs import stratified_sample
+from gesl.inspection.operations import distinct_pairs
+from gesl.inspection.runs import right_answers
+from gesl.inspection.space import class_indices, classifier_row
+from gesl.theory.certificate import error_bound
+from gesl.theory.goodness import Goodness
+from gesl.theory.stability import stability_bound
+
+_PAIR_WORK = 3e8
+_MOST_PAIRS = 20_000
+_STAND_IN_POINTS = 400
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class HeldOutPairs:
+    """Random pairs, with their e_G as the model has it, and their loss under the programme's own costs."""
+
+    costs: np.ndarray
+    alike: np.ndarray
+    loss: float
+
+    @classmethod
+    def of(cls, learned: Any, data: Dataset) -> "HeldOutPairs":
+        pairs = distinct_pairs(len(data), int(np.clip(_PAIR_WORK / learned.pair_work(data.items), 200, _MOST_PAIRS)))
+        labels = np.array(data.labels)
+        alike = labels[pairs[:, 0]] == labels[pairs[:, 1]]
+        own = learned.pair_dissimilarity(data.items, pairs, as_in_programme=True)
+        losses = LOSSES[learned.loss](residuals(own, alike, learned.b2_, learned.eta_gamma_))
+        return cls(learned.pair_dissimilarity(data.items, pairs), alike, float(losses.mean()))
+
+    def shares_met(self, b2: float, b1: float) -> tuple[float, float]:
+        """Of the alike pairs, those within B2; of the unlike pairs, those beyond B1."""
+        within, beyond = self.costs[self.alike] <= b2, self.costs[~self.alike] >= b1
+        return within.sum() / max(len(within), 1), beyond.sum() / max(len(beyond), 1)
+
+
+def bound_of(learned: Any, delta: float, training: Dataset | None = None) -> Any:
+    """Theorem 5 or 6 for learned costs, Theorem 7 given the `training` items, SLLC's bound, or else None."""
+    if not hasattr(learned, "programme_costs_"):
+        return learned.bound(delta) if hasattr(learned, "bound") else None
+    return stability_bound(
+        empirical_loss=learned.empirical_loss_,
+        n=learned.n_items_,
+        alpha=learned.n_pairs_ / learned.n_items_**2,
+        beta=learned.beta_,
+        eta_gamma=learned.eta_gamma_,
+        max_length=learned.max_length_,
+        delta=delta,
+        loss=learned.loss,
+        lengths=None if training is None else np.array([len(item) for item in training.items]),
+        trees=learned.form_ == "trees",
+    )
+
+
+def large_number(value: float) -> str:
+    """Three digits, and a raised power of ten where it is needed."""
+    if not math.isfinite(value):
+        return "∞"
+    if value == 0 or 1e-3 <= abs(value) < 1e6:
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    digits, power = f"{value:.2e}".split("e")
+    return f"{digits} × 10{str(int(power)).translate(_RAISED)}".replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def bound_in_words(bound: Any) -> str:
+    claim = f"With probability {1 - bound.delta:.1%}, the expected loss is at most {large_number(bound.value)}."
+    if not bound.vacuous:
+        return f"{claim} That is below the {bound.trivial:.3g} that learning nothing could lose, so it says something."
+    enough = f"It would take {large_number(bound.informative_n)} training items to say something."
+    if not math.isfinite(bound.informative_n):
+        enough = "With this training loss, no number of items would make it say something."
+    return f"{claim} This bound is vacuous: even learning nothing loses at most {bound.trivial:.3g}. {enough}"
+
+
+def goodness_of(model: Any, training: Dataset, held_out: Dataset, class_index: int) -> tuple[Goodness, bool]:
+    """One class against the rest, and whether training items stood in because a side has no reasonable point."""
+    row = classifier_row(model, class_index)[0]
+    used = np.flatnonzero(model.coef_[row])
+    points = [model.reasonable_items_[index] for index in used]
+    in_class = class_indices(model.reasonable_labels_[used].tolist(), model) == class_index
+    if one_sided := in_class.all() or not in_class.any():
+        classes = class_indices(training.required_labels(), model)
+        sample = stratified_sample(classes, max(_STAND_IN_POINTS, 2 * len(model.classes_)), 0)
+        points, in_class = training.take(sample).items, classes[sample] == class_index
+    similarities = model.similarity_.similarity(held_out.items, points)
+    similarities = similarities[row] if similarities.ndim == 3 else similarities
+    own = class_indices(held_out.required_labels(), model) == class_index
+    return Goodness.measured(similarities, own, in_class), bool(one_sided)
+
+
+@dataclass(frozen=True)
+class TestScore:
+    errors: int
+    items: int
+
+    @classmethod
+    def of(cls, model: Any, test: Dataset) -> "TestScore":
+        return cls(int((~right_answers(model, test)).sum()), len(test))
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - self.errors / self.items
+
+    def certified_accuracy(self, delta: float, models: int = 1) -> float:
+        return 1 - error_bound(self.errors, self.items, delta, models)

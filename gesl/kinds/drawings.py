@@ -1,0 +1,106 @@
+"""Items as small self-contained pictures: trees, digits' contours and bitmaps."""
+
+import base64
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+from PIL import Image
+
+from gesl.colours import BASELINE, LEARNED
+from gesl.edit.freeman import chain_path
+from gesl.edit.tree import Tree
+
+MAX_DRAWN_NODES = 300
+
+_NODE_FILL = "#ECEAF4"
+_LETTER_WIDTH = 7.4
+_LEVEL_HEIGHT = 31
+_LABEL_LIMIT = 14
+_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`uri` holds the whole picture, and `text` stands in for it where it cannot be seen."""
+
+    uri: str
+    text: str
+
+    def html(self, style: str = "") -> str:
+        text = escape(self.text[:200]).replace("\n", " ")
+        return f'<img src="{self.uri}" alt="{text}" title="{text}" style="{style}">'
+
+
+def _data_uri(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _svg(body: str, box: tuple[float, float, float, float], width: float, height: float, text: str) -> Drawing:
+    view = " ".join(f"{number:g}" for number in box)
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}" width="{width:g}" height="{height:g}">{body}</svg>'
+    return Drawing(_data_uri("svg+xml", svg.encode()), text)
+
+
+def contour(chain: str, colour: str = LEARNED, size: int = 72, moves: int | None = None) -> Drawing:
+    """The outline that a Freeman chain traces, with a dot where it starts. Given `moves`, only those are bold."""
+    path = chain_path(chain)[:, ::-1]
+    low, high = path.min(axis=0), path.max(axis=0)
+    side = max(float((high - low).max()), 6) * 1.2
+    left, top = (low + high - side) / 2
+    points = [f"{x},{y}" for x, y in path.tolist()]
+    traced = " ".join(points if moves is None else points[: moves + 1])
+    body = (
+        f'<polygon points="{" ".join(points)}" fill="{colour}" fill-opacity=".22"/>'
+        f'<polyline points="{traced}" fill="none" stroke="{colour}" stroke-linejoin="round" stroke-linecap="round" '
+        f'stroke-width="{side / 32:.2f}"/><circle r="{side / 24:.2f}" fill="{colour}"/>'
+    )
+    return _svg(body, (left, top, side, side), size, size, chain)
+
+
+def bitmap(grey: np.ndarray, size: int = 72) -> Drawing:
+    picture, content = Image.fromarray(grey), io.BytesIO()
+    factor = size / max(picture.size)
+    smoothing = Image.Resampling.NEAREST if factor >= 1 else Image.Resampling.LANCZOS
+    picture.resize([max(1, round(side * factor)) for side in picture.size], smoothing).save(content, "PNG")
+    return Drawing(_data_uri("png", content.getvalue()), "picture")
+
+
+def _short(label: str) -> str:
+    return _NOT_XML.sub("�", label if len(label) <= _LABEL_LIMIT else label[: _LABEL_LIMIT - 1] + "…")
+
+
+def tree_drawing(tree: Tree, fills: Mapping[int, str] | None = None) -> Drawing:
+    """The root on top. `fills` colours nodes by their place in preorder. A large tree is cut short, and says so."""
+    count = min(len(tree), MAX_DRAWN_NODES)
+    labels = [_short(label) for label in tree.labels[:count]]
+    widths = [max(22, len(label) * _LETTER_WIDTH + 12) for label in labels]
+    children = [[child for child in tree.children(node) if child < count] for node in range(count)]
+    # A subtree is as wide as its root or its children, so children are measured first and placed last.
+    spans = [0.0] * count
+    for node in reversed(range(count)):
+        spans[node] = max(widths[node] + 6, sum(spans[child] for child in children[node]))
+    xs, ys, edges, nodes = [spans[0] / 2] * count, [13] * count, [], []
+    for node, (label, width) in enumerate(zip(labels, widths, strict=True)):
+        x, y = xs[node], ys[node]
+        left = x - sum(spans[child] for child in children[node]) / 2
+        for child in children[node]:
+            xs[child], ys[child] = left + spans[child] / 2, y + _LEVEL_HEIGHT
+            left += spans[child]
+            edges.append(f"M{x:.0f} {y}L{xs[child]:.0f} {ys[child]}")
+        nodes.append(
+            f'<rect x="{x - width / 2:.0f}" y="{y - 11}" width="{width:.0f}" height="22" rx="11" stroke="{BASELINE}" '
+            f'fill="{(fills or {}).get(node, _NODE_FILL)}"/><text x="{x:.0f}" y="{y + 4}">{escape(label)}</text>'
+        )
+    width, height = spans[0], max(ys) + 13
+    if count < len(tree):
+        width, height = max(width, 170), height + 22
+        nodes.append(f'<text x="85" y="{height - 6}" fill="{BASELINE}">and {len(tree) - count:,} more nodes</text>')
+    body = (
+        f'<path d="{"".join(edges)}" stroke="{BASELINE}" stroke-width="1.5"/>'
+        f'<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#23222E">{"".join(nodes)}</g>'
+    )
+    return _svg(body, (0, 0, round(width), height), round(width), height, str(tree))

@@ -1,0 +1,50 @@
+"""The rules by which raw values become items and labels."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from gesl.edit.freeman import DEFAULT_SIZE, check_tracing
+from gesl.errors import InputError, check_choice
+
+KIND_NAMES = ("strings", "trees", "bitmaps", "vectors")
+MISSING = ("drop", "fill")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How raw values became items and labels. A model keeps it, so that new files are read in the same way.
+
+    The column names are only tried first in a new file. `groups` renames classes, and drops those it maps to None.
+    Vectors are made of the columns named in `features`; a new file without names is matched to `columns` by position.
+    """
+
+    kind: str | None = None
+    tokens: bool = False
+    fold_case: bool = False
+    merge_labels: bool = True
+    groups: dict[str, str | None] = field(default_factory=dict)
+    threshold: float | None = None
+    polarity: str = "auto"
+    size: int = DEFAULT_SIZE
+    item_column: str | None = None
+    label_column: str | None = None
+    features: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    missing: str = "drop"
+
+    def __post_init__(self) -> None:
+        for name in ("features", "columns"):
+            names = getattr(self, name)
+            if not isinstance(names, list | tuple) or not all(isinstance(one, str) for one in names):
+                raise InputError(f"{name} must be a list of names.")
+            object.__setattr__(self, name, tuple(names))  # JSON gives a list
+        check_choice("missing", self.missing, MISSING)
+        if self.kind is not None:
+            check_choice("kind", self.kind, KIND_NAMES)
+        check_tracing(self.threshold, self.polarity, self.size)
+        if not isinstance(self.groups, dict):
+            raise InputError("groups must map each class to its new name, or to None to drop it.")
+
+    @property
+    def tracing(self) -> dict[str, Any]:
+        return {"threshold": self.threshold, "polarity": self.polarity, "size": self.size}

@@ -1,0 +1,43 @@
+"""Strings of characters, and lists of tokens."""
+
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from typing import Any
+
+from gesl import limits
+from gesl.errors import InputError
+from gesl.kinds.base import Kind
+from gesl.kinds.json_values import as_text
+from gesl.kinds.reading import Reading
+
+_TOKEN_LIST = re.compile(r'\[(\s*"([^"\\]|\\.)*+"\s*,?)++\]')
+
+
+def normal_text(text: str, reading: Reading) -> str:
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise InputError("The text holds half of a surrogate pair, which is no character. Remove it.")
+    return unicodedata.normalize("NFC", text.casefold() if reading.fold_case else text)
+
+
+def split_tokens(text: str) -> list[str]:
+    """Tokens stand between spaces, or in a JSON list if they hold spaces themselves."""
+    if _TOKEN_LIST.fullmatch(text):
+        with suppress(ValueError):
+            return list(json.loads(text))
+    return text.split()
+
+
+class Strings(Kind):
+    name = "strings"
+    options = ("tokens", "fold_case")
+    prompt = "A string"
+
+    def parse(self, value: Any, reading: Reading, notation: str | None = None) -> str | list[str]:
+        if isinstance(value, list) or reading.tokens:
+            tokens = value if isinstance(value, list) else split_tokens(as_text(value))
+            limits.check_item_size(len(tokens))
+            return [normal_text(as_text(token), reading) for token in tokens]
+        limits.check_item_size(len(text := normal_text(as_text(value), reading)))
+        return text

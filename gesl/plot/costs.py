@@ -1,0 +1,97 @@
+"""Figures of edit costs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gesl.edit.freeman import ARROWS
+from gesl.plot.style import BASELINE, GUIDE, LEARNED, MAGNITUDE, MISTAKE, SIGNED, faded, figure, literal
+from gesl.inspection.operations import CostView
+
+# The gap's row and column lie this far from the first symbol's, which sets them apart.
+_GAP_AT = -1.4
+
+
+def symbol_name(symbol: str, kind: str) -> str:
+    if kind == "bitmaps" and symbol in tuple("01234567"):
+        return ARROWS[int(symbol)]
+    return "␣" if symbol == " " else symbol if symbol.isprintable() and symbol else repr(symbol)[1:-1] or "(empty)"
+
+
+def operation_name(source: str | None, target: str | None, kind: str) -> str:
+    names = [symbol_name(symbol, kind) for symbol in (source, target) if symbol is not None]
+    return f"insert {names[0]}" if source is None else f"delete {names[0]}" if target is None else " to ".join(names)
+
+
+def cell_name(view: CostView, cell: tuple[int, int], kind: str) -> str:
+    return operation_name(view.symbol(cell[0]), view.symbol(cell[1]), kind)
+
+
+def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, object]:
+    bar: dict[str, object] = {"thickness": 12, "outlinewidth": 0, "title": {"text": show.capitalize(), "side": "right"}}
+    reach = float(np.nanmax(np.abs(values), initial=0)) or 1
+    if show == "difference":
+        return {"colorscale": list(SIGNED), "zmin": -reach, "zmax": reach, "colorbar": bar}
+    if show == "times seen":
+        powers = list(range(int(reach) + 1))
+        bar |= {"tickvals": powers, "ticktext": [f"{10**power:,}" for power in powers]}
+    return {"colorscale": list(MAGNITUDE), "zmin": 0, "zmax": reach, "colorbar": bar}
+
+
+def cost_map(
+    view: CostView, axis: Sequence[int], kind: str, show: str = "cost", chosen: tuple[int, int] | None = None
+) -> go.Figure:
+    """`show` is "cost", "times seen" or "difference". A cell's `customdata` starts with its flat index."""
+    block, side = np.ix_(axis, axis), len(view.costs)
+    values = np.log10(np.maximum(view.seen, 1)) if show == "times seen" and view.seen is not None else view.costs
+    values = np.where(view.learned, values, np.nan)[block]
+    places = [_GAP_AT, *range(len(axis) - 1)]
+    edges = [_GAP_AT - 0.5, _GAP_AT + 0.5, *(place - 0.5 for place in range(len(axis)))]
+    spaced = np.insert(np.insert(values, 1, np.nan, axis=0), 1, np.nan, axis=1)
+    cells = go.Heatmap(x=edges, y=edges, z=spaced, xgap=1, ygap=1, hoverinfo="skip", **_colouring(view, values, show))
+
+    # Heat maps report no clicks, so an unseen marker lies on each cell.
+    filled = list(zip(*np.nonzero(view.learned[block]), strict=True))
+    details = [
+        [
+            axis[i] * side + axis[j],
+            literal(cell_name(view, (axis[i], axis[j]), kind)),
+            float(view.costs[axis[i], axis[j]]),
+            "" if view.seen is None else f"<br>Seen {view.seen[axis[i], axis[j]]:,} times",
+        ]
+        for i, j in filled
+    ]
+    unseen = {"marker": {"opacity": 0}}
+    markers = go.Scatter(
+        x=[places[j] for _, j in filled],
+        y=[places[i] for i, _ in filled],
+        customdata=details,
+        mode="markers",
+        marker={"size": 400 / len(axis), "symbol": "square", "opacity": 0, "color": LEARNED},
+        selected=unseen,
+        unselected=unseen,
+        hovertemplate="<b>%{customdata[1]}</b>: %{customdata[2]:.3f}%{customdata[3]}<extra></extra>",
+    )
+    plot = figure("To", "From", 440 if len(axis) < 14 else 560 if len(axis) < 30 else 680, [cells, markers])
+    if chosen is not None and {*chosen} <= {*axis}:
+        y, x = (places[list(axis).index(index)] for index in chosen)
+        plot.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"color": MISTAKE, "width": 3})
+    names = ["<i>gap</i>", *(literal(symbol_name(view.alphabet[index - 1], kind), 14) for index in axis[1:])]
+    ticks = {"tickvals": places, "ticktext": names, "showgrid": False, "zeroline": False, "fixedrange": True}
+    ticks["tickfont"] = {"size": 20 if kind == "bitmaps" else 13 if len(axis) < 30 else 11}
+    upright = all(len(name) <= 2 for name in names[1:])
+    plot.update_xaxes(ticks, range=[edges[0], edges[-1]], side="top", tickangle=0 if upright else -90)
+    return plot.update_yaxes(ticks, range=[edges[-1], edges[0]]).update_layout(showlegend=False, dragmode=False)
+
+
+def pair_histogram(costs: np.ndarray, alike: np.ndarray, b2: float, b1: float) -> go.Figure:
+    edges = np.linspace(0, max(float(np.quantile(costs, 0.999)), 1.15 * b1), 61)
+    plot = figure("e<sub>G</sub>", "Share of the pairs", 300)
+    for name, chosen, colour in (("Pairs of one class", alike, LEARNED), ("Pairs of two classes", ~alike, BASELINE)):
+        shares = np.histogram(costs[chosen], edges)[0] / max(chosen.sum(), 1)
+        plot.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=shares, name=name, marker_color=faded(colour, 0.6))
+    for value, name, side in ((b2, "B<sub>2</sub>", "top left"), (b1, "B<sub>1</sub>", "top right")):
+        plot.add_vline(value, line={"color": GUIDE, "dash": "dash"}, annotation_text=name, annotation_position=side)
+    plot.update_traces(hovertemplate="%{y:.1%} near %{x:.2f}")
+    return plot.update_layout(barmode="overlay", bargap=0.05).update_yaxes(tickformat=".0%")

@@ -1,0 +1,59 @@
+"""Items in ϕ-space."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gesl.kinds.drawings import item_text
+from gesl.plot.style import BASELINE, GUIDE, MISTAKE, class_colour, class_shape, figure, literal, scatter
+from gesl.inspection.space import Space
+
+_HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata[3]}<extra></extra>"
+
+
+def space_map(
+    space: Space, coordinates: np.ndarray, axes: Sequence[str], kind: str, *, boundary: bool = False
+) -> go.Figure:
+    """Two or three columns of `coordinates`. A marker's `customdata` starts with its row in the space."""
+    names, solid = [literal(name, 24) for name in space.model.classes_], coordinates.shape[1] == 3
+    predicted, chains = space.predicted, kind == "bitmaps"
+
+    def trace(chosen: np.ndarray, name: str, **marker: Any) -> Any:
+        rows = np.flatnonzero(chosen).tolist()
+        texts = ["Click to see it" if chains else literal(item_text(space.items[row])) for row in rows]
+        details = [
+            [row, text, names[space.classes[row]], names[predicted[row]]] for row, text in zip(rows, texts, strict=True)
+        ]
+        parts = dict(zip("xyz", coordinates[rows].T.round(5).tolist(), strict=False))
+        parts |= {"customdata": details, "name": name, "mode": "markers", "hovertemplate": _HOVER}
+        if solid:
+            symbol = {"star": "diamond", "circle-open": "circle-open"}.get(marker["symbol"], "circle")
+            return go.Scatter3d(**parts, marker=marker | {"symbol": symbol, "size": marker["size"] / 3 + 1.5})
+        return scatter(**parts, marker=marker)
+
+    traces = []
+    for index, name in enumerate(names):
+        look = {"color": class_colour(index), "symbol": class_shape(index), "size": 6, "opacity": 0.6}
+        traces.append(trace((space.classes == index) & ~space.is_point, name, **look))
+    colours = [class_colour(index) for index in space.classes[space.is_point]]
+    stars = {"symbol": "star", "size": 15 if len(colours) < 30 else 9, "line": {"width": 0.8, "color": "#23222E"}}
+    traces.append(trace(space.is_mistake, "Mistake", color=MISTAKE, symbol="circle-open", size=9, line={"width": 1.3}))
+    traces.append(trace(space.is_point, "Reasonable point", color=colours, **stars).update(showlegend=False))
+    if not solid:  # in the legend, a star of no class
+        traces.append(
+            go.Scatter(x=[None], y=[None], mode="markers", name="Reasonable point", marker=stars | {"color": BASELINE})
+        )
+    plot = figure(axes[0], axes[1], 480, traces).update_layout(dragmode="turntable" if solid else "lasso")
+    if solid:
+        scene = {
+            f"{axis}axis": {"title": {"text": title, "font": {"size": 12}}, "tickfont": {"size": 11}}
+            for axis, title in zip("xyz", axes, strict=True)
+        }
+        plot.update_layout(scene=scene | {"camera": {"eye": {"x": 1.75, "y": 1.75, "z": 1.1}}, "aspectmode": "cube"})
+    if boundary:
+        plot.add_vrect(-1, 1, fillcolor=BASELINE, opacity=0.1, line_width=0, layer="below")
+        for score, dash in ((-1, "dash"), (0, "solid"), (1, "dash")):
+            plot.add_vline(score, line={"color": GUIDE, "dash": dash, "width": 1.5 if score else 2.5})
+    return plot.update_yaxes(zeroline=False).update_xaxes(zeroline=False)

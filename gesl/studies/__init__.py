@@ -1,1 +1,0 @@
-"""Experiments that return plain result objects."""

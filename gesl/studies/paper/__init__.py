@@ -1,1 +1,0 @@
-"""The experiments of Bellet, Habrard and Sebban (2012), rerun."""
