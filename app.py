@@ -21,6 +21,7 @@ PAGES = {
         "lesson_metrics": "6. Choosing a metric",
     },
 }
+WITHOUT_MODEL = ("data", "triage", "compare")
 
 
 def main() -> None:
@@ -40,7 +41,8 @@ def main() -> None:
     groups["Start"].insert(0, st.Page(page_file("train"), title="Train", url_path="start", default=True))
     page = st.navigation(groups, position="top")
     st.set_page_config(f"{page.title} · GESL Explorer", str(ASSETS / "icon.svg"), layout="wide")
-    show_page(page, with_data=not page.url_path.startswith("lesson"))
+    is_lesson = page.url_path.startswith("lesson")
+    show_page(page, with_data=not is_lesson, wants_model=not is_lesson and page.url_path not in WITHOUT_MODEL)
 
 
 app = st.App(main)

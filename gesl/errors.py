@@ -41,6 +41,10 @@ class Notice(str):
         return Notice(self.code, f"{subject}: {self}")
 
 
+class NoticeWarning(UserWarning):
+    """A warning that repeats one of a model's notices, for code that does not read them."""
+
+
 def sample_notices(what: str, used: int, total: int, noun: str = "items") -> list[Notice]:
     """A notice if only a sample was used, as in "The costs were learned from"."""
     return [Notice("sampled", f"{what} a sample of {used:,} of the {total:,} {noun}.")] if used < total else []

@@ -1,10 +1,9 @@
 """Models as versioned JSON. Loading runs no code from the file, and checks everything that a kernel would trust."""
 
 import json
-import math
 import os
-from collections.abc import Callable
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,27 +11,40 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from gesl import limits
-from gesl.data.dataset import Reading
-from gesl.edit.items import as_items
-from gesl.edit.tree import Tree
 from gesl.errors import InputError, located, quoted
-from gesl.models.schema import Schema
-from gesl.models.schemas import SCHEMAS
+from gesl.kinds.reading import Reading
+from gesl.method import resolved
+from gesl.methods import METHODS
+from gesl.models.base import Classifier
+from gesl.models.codecs import CODECS
 from gesl.paths import write_atomically
 
 FORMAT = "gesl-model"
-VERSION = 1
+VERSION = 2
 
-_MAX_CELLS = 50_000_000
+# Classes that are part of a method's estimator without being one.
+_PARTS = ("vectors.space:VectorSpace",)
 
 
 def save(model: Any, path: str | os.PathLike[str], reading: Reading | None = None) -> None:
-    """Write a fitted estimator. `reading`, from its `Dataset`, comes back as the loaded model's `reading_`."""
+    """Write a fitted estimator as JSON. `reading`, from its `Dataset`, comes back as the loaded model's `reading_`.
+
+    Examples
+    --------
+    >>> gesl.save(gesl.Levenshtein().fit(words.items), "model.json", reading=words.reading)
+    """
     write_atomically(Path(path), to_json(model, reading).encode())
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """The fitted estimator that `save` wrote. No code from the file is run."""
+    """The fitted estimator that `save` wrote. No code from the file is run.
+
+    Examples
+    --------
+    >>> gesl.save(gesl.GESLClassifier(lam=3).fit(words.items, words.labels), "model.json")
+    >>> gesl.load("model.json").lam_
+    3.0
+    """
     with located(os.fspath(path)):
         try:
             limits.check_file_size(Path(path).stat().st_size)
@@ -57,9 +69,9 @@ def from_json(content: bytes | str) -> Any:
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InputError(f"The model has format version {version}, newer than {VERSION}. Upgrade GESL Explorer.")
     try:
-        if version != VERSION:
+        if version not in (1, VERSION):
             raise ValueError("its version is missing")
-        model = _load_fitted(document["model"])
+        model = _load_fitted(_from_version_1(document["model"]) if version == 1 else document["model"])
         model.reading_ = None if document["reading"] is None else Reading(**document["reading"])
     except (KeyError, TypeError, ValueError, IndexError, AttributeError, OverflowError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else quoted(error, 90)
@@ -73,23 +85,25 @@ def _plain(value: Any) -> Any:
     raise InputError(f"A {type(value).__name__} cannot be saved as JSON. Use text, numbers or tuples as labels.")
 
 
-def _schema_of(model: Any) -> Schema:
-    schema = SCHEMAS.get(type(model).__name__)
-    if schema is None or schema.estimator is not type(model):
-        raise InputError(f"A {type(model).__name__} cannot be saved as JSON. Save one of gesl's own estimators.")
-    return schema
+def _class_named(name: str) -> Any:
+    """Only the registry's classes are ever made from a file."""
+    for part in chain(_PARTS, *((method.classifier, method.similarity) for method in METHODS)):
+        if part and name == (part.partition(":")[2] if isinstance(part, str) else part.__name__):
+            return resolved(part)
+    return None
 
 
 def _unfitted(model: Any) -> dict[str, Any]:
     model = model.estimator if isinstance(model, FrozenEstimator) else model
-    _schema_of(model)
+    if _class_named(type(model).__name__) is not type(model):
+        raise InputError(f"A {type(model).__name__} cannot be saved as JSON. Save one of gesl's own estimators.")
     settings = {}
     for name, value in model.get_params(deep=False).items():
         # A function or a generator has done its work in the fit, and has no place in a file.
         spent = callable(value) or isinstance(value, np.random.RandomState | np.random.Generator)
         settings[name] = _unfitted(value) if name == "similarity" else None if spent else value
     if "costs" in settings:
-        settings |= {"costs": _array(np.asarray(model.costs, float)), "alphabet": list(model.alphabet)}
+        settings |= {"costs": CODECS["numbers"][0](np.asarray(model.costs, float)), "alphabet": list(model.alphabet)}
     return {"type": type(model).__name__, "settings": settings}
 
 
@@ -98,97 +112,46 @@ def _load_unfitted(saved: dict[str, Any]) -> Any:
     if settings.get("constraints"):
         settings["constraints"] = [tuple(rule) for rule in settings["constraints"]]
     if "costs" in settings:
-        settings["costs"] = _load_array(settings["costs"], float)
-    return SCHEMAS[saved["type"]].estimator(**settings)
+        settings["costs"] = CODECS["numbers"][1](settings["costs"])
+    if (estimator := _class_named(saved["type"])) is None:
+        raise ValueError(f"no method has a {saved['type']}")
+    return estimator(**settings)
 
 
 def _fitted(model: Any) -> dict[str, Any]:
     model = model.estimator if isinstance(model, FrozenEstimator) else model
-    fields = _schema_of(model).fields
-    if not all(hasattr(model, f"{name}_") for name in fields):
+    saved = _unfitted(model)
+    if not {f"{name}_" for name in model.saved_fields} <= vars(model).keys():
         raise InputError("The model is not trained yet. Call fit first.")
-    fitted = {name: _CODECS[kind][0](getattr(model, f"{name}_")) for name, kind in fields.items()}
-    return _unfitted(model) | {"fitted": fitted}
+    writers = {
+        name: _fitted if codec == "estimator" else CODECS[codec][0] for name, codec in model.saved_fields.items()
+    }
+    return saved | {"fitted": {name: write(getattr(model, f"{name}_")) for name, write in writers.items()}}
 
 
 def _load_fitted(saved: dict[str, Any]) -> Any:
-    model, schema = _load_unfitted(saved), SCHEMAS[saved["type"]]
-    for name, kind in schema.fields.items():
-        setattr(model, f"{name}_", _CODECS[kind][1](saved["fitted"][name]))
-    if not schema.is_sound(model):
+    model = _load_unfitted(saved)
+    for name, codec in model.saved_fields.items():
+        setattr(model, f"{name}_", (_load_fitted if codec == "estimator" else CODECS[codec][1])(saved["fitted"][name]))
+    if not model.is_sound():
         raise ValueError(f"the parts of its {saved['type']} do not fit together")
     return model
 
 
-def _array(array: np.ndarray) -> dict[str, Any]:
-    """A matrix for a large alphabet is nearly all one value, which is then written once."""
-    values, counts = np.unique(array, return_counts=True)
-    if array.size < 10_000 or 2 * counts.max() < array.size:
-        return {"shape": array.shape, "values": array.ravel().tolist()}
-    cells = np.flatnonzero(array != (fill := values[counts.argmax()]))
-    return {"shape": array.shape, "fill": fill, "cells": cells.tolist(), "values": array.flat[cells].tolist()}
+def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
+    """Notices had no codes, and tables no names for their columns."""
+    fitted = {name: _from_version_1(v) if name in ("similarity", "space") else v for name, v in saved["fitted"].items()}
+    if "notices" in fitted:
+        fitted["notices"] = [{"code": "other", "text": text} for text in fitted["notices"]]
+    return saved | {"fitted": {"columns": []} | fitted}
 
 
-def _load_array(saved: dict[str, Any], dtype: type) -> np.ndarray:
-    if "fill" in saved:
-        if math.prod(map(int, saved["shape"])) > _MAX_CELLS:
-            raise ValueError("an array is too large")
-        array = np.full(saved["shape"], saved["fill"], dtype)
-        array.flat[np.array(saved["cells"], np.int64)] = saved["values"]
-    else:
-        array = np.array(saved["values"], dtype).reshape(saved["shape"])
-    if not np.isfinite(array).all():
-        raise ValueError("a number is missing or infinite")
-    return array
+def reading_of(model: Classifier) -> Reading:
+    """How to read files for a model, even one that was saved without a reading."""
+    return model.reading_ or model.usual_reading()
 
 
-def _items(items: Any) -> Any:
-    if isinstance(items, np.ndarray):  # vectors, in which a missing cell is null
-        return {"shape": items.shape, "values": [None if math.isnan(cell) else cell for cell in items.ravel().tolist()]}
-    return [{"tree": str(item)} if isinstance(item, Tree) else item for item in items]
-
-
-def _load_items(saved: Any) -> Any:
-    if isinstance(saved, dict):
-        missing = np.array([cell is None for cell in saved["values"]], bool).reshape(saved["shape"])
-        return np.where(missing, np.nan, _load_array(saved | {"values": [v or 0 for v in saved["values"]]}, float))
-    return as_items([Tree.parse(item["tree"]) if isinstance(item, dict) else item for item in saved])
-
-
-def _labels(labels: np.ndarray) -> dict[str, Any]:
-    if labels.dtype.kind not in "biufUO":
-        raise InputError(f"Labels of type {labels.dtype} cannot be saved as JSON. Use text, numbers or tuples.")
-    return {"dtype": "U" if labels.dtype.kind == "U" else labels.dtype.name, "values": labels.tolist()}
-
-
-def _load_labels(saved: dict[str, Any]) -> np.ndarray:
-    def hashable(label: Any) -> Any:
-        return tuple(map(hashable, label)) if isinstance(label, list) else label
-
-    labels = np.fromiter(map(hashable, saved["values"]), object, len(saved["values"]))
-    if len({*labels}) and not saved["dtype"].startswith(("U", "object", "bool", "int", "uint", "float")):
-        raise ValueError("its labels are of an unknown type")
-    return labels.astype("U" if saved["dtype"].startswith("U") else saved["dtype"])
-
-
-def _checked(kind: type) -> Callable[[Any], Any]:
-    def check(value: Any) -> Any:
-        if not isinstance(value, kind) or (isinstance(value, float) and not math.isfinite(value)):
-            raise ValueError(f"{value!r} is no {kind.__name__}")
-        return value
-
-    return check
-
-
-_CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
-    "number": (float, lambda value: _checked(float)(float(value))),
-    "count": (int, _checked(int)),
-    "text": (str, _checked(str)),
-    "texts": (list, lambda values: list(map(_checked(str), _checked(list)(values)))),
-    "numbers": (_array, lambda saved: _load_array(saved, float)),
-    "counts": (_array, lambda saved: _load_array(saved, np.int64)),
-    "flags": (_array, lambda saved: _load_array(saved, bool)),
-    "items": (_items, _load_items),
-    "labels": (_labels, _load_labels),
-    "estimator": (_fitted, _load_fitted),
-}
+def classifier_from(model: object) -> Classifier:
+    if not isinstance(model, Classifier):
+        raise InputError("This file holds a similarity but no classifier. Give a model that was fitted to labels.")
+    return model

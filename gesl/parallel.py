@@ -9,10 +9,9 @@ from joblib import Parallel, delayed, parallel_config
 
 from gesl.config import Budget, budget, current_budget
 from gesl.errors import InputError, quoted
-from gesl.work import Cancelled, limit_threads, report, sharing_threads, thread_count
+from gesl.work import Cancelled, Output, limit_threads, report, sharing_threads, thread_count
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 5
 _on_cluster: ContextVar[bool] = ContextVar("on_cluster", default=False)
@@ -42,12 +41,12 @@ def cluster(scheduler: str | None) -> Iterator[None]:
         _on_cluster.reset(token)
 
 
-def _within(limits: Budget, function: Callable[[Task], Result], task: Task) -> Result:
+def _within(limits: Budget, function: Callable[[Task], Output], task: Task) -> Output:
     with budget(limits.seconds, limits.gigabytes), limit_threads(1):
         return function(task)
 
 
-def run_fits(function: Callable[[Task], Result], tasks: Sequence[Task], stage: str) -> Iterator[Result]:
+def run_fits(function: Callable[[Task], Output], tasks: Sequence[Task], stage: str) -> Iterator[Output]:
     """`function` of each task, in order, as results arrive. It must pickle, and depend on nothing but its task."""
     report(stage)
     if _on_cluster.get():
@@ -63,7 +62,7 @@ def run_fits(function: Callable[[Task], Result], tasks: Sequence[Task], stage: s
         yield from _reported(arriving, len(tasks), stage)
 
 
-def _reported(results: Generator[Result, None, None], total: int, stage: str) -> Iterator[Result]:
+def _reported(results: Generator[Output, None, None], total: int, stage: str) -> Iterator[Output]:
     try:
         for done, result in enumerate(results, 1):
             yield result

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from gesl.errors import check_count
 
 Block = TypeVar("Block")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = "Compiling for this machine (first use only)"
@@ -77,7 +77,7 @@ def report(stage: str, share_done: float = 0.0) -> None:
     announce(stage, share_done)
 
 
-def run_stoppably(function: Callable[[], Result], stage: str) -> Result:
+def run_stoppably(function: Callable[[], Output], stage: str) -> Output:
     """For foreign code that never checks in: if the work can be cancelled, it runs in a process that can be killed."""
     report(stage)
     if _watcher.get().cancelled is None:
@@ -156,10 +156,10 @@ def sharing_threads(workers: int) -> Iterator[Callable[[Callable[[Any], Any], An
         left.set()
 
 
-def run_blocks(function: Callable[[Block], Result], blocks: Sequence[Block], stage: str) -> list[Result]:
+def run_blocks(function: Callable[[Block], Output], blocks: Sequence[Block], stage: str) -> list[Output]:
     """`function` of each block, in order. It should spend its time in kernels that release the GIL."""
     threads = min(thread_count(), len(blocks))
-    results: list[Result] = []
+    results: list[Output] = []
     if threads <= 1:
         for block in blocks:
             report(stage, len(results) / len(blocks))
@@ -167,7 +167,7 @@ def run_blocks(function: Callable[[Block], Result], blocks: Sequence[Block], sta
         return results
 
     # Only a few blocks are in flight, so that Ctrl-C need not wait for a long queue.
-    running: deque[Future[Result]] = deque()
+    running: deque[Future[Output]] = deque()
     with ThreadPoolExecutor(threads) as pool, sharing_threads(threads) as stoppably:
         while len(results) < len(blocks):
             report(stage, len(results) / len(blocks))

@@ -1,40 +1,40 @@
 import streamlit as st
 
-from gesl.plot.costs import pair_histogram
 from gesl.inspection.guarantees import HeldOutPairs
-from gesl.ui.blocks import chart, say
+from gesl.models.costs import GESL
+from gesl.models.protocols import HasCosts
+from gesl.plot.costs import pair_histogram
+from gesl.ui.blocks import chart, this_session
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import heading, section, where_next
-from gesl.ui.results import current_model
+from gesl.ui.results import current_model, require
 from gesl.ui.vector_panels import learned_matrix
-from gesl.ui.visit import this_visit
 
-visit = this_visit()
-if visit.data.kind == "vectors":
+session = this_session()
+if session.data.features:
     heading("Costs", "Vectors have no edits to price. What is learned instead is the matrix M of the similarity xᵀMx′.")
 else:
     heading("Costs", "What each edit costs. Cheap edits happen within a class, and dear ones tell the classes apart.")
 shown = current_model()
-learned, result, examples = shown.model.similarity_, shown.result, shown.examples
+result, examples = shown.result, shown.examples
 
-if shown.palette.kind == "vectors":
+if not shown.palette.kind.has_edits:
     learned_matrix(shown)
-elif not hasattr(learned, "costs_"):
-    say("This model's similarity has no matrix of edit costs.", "notice")
 else:
-    trained_on = result.run.parts.train if result is not None and result.run.settings else None
+    learned = require(shown.model, HasCosts, "This method has no matrix of edit costs.")
+    trained_on = result.run.parts.train if result is not None and result.run.request else None
     cost_explorer(learned, shown.palette, examples if trained_on is None else trained_on, "run")
 
     section("Follow a script", r"$e_G$ adds up the costs of one shortest script, and $K_G = 2\exp(-e_G) - 1$.")
     script_playground(learned, examples, "run")
 
-    if result is not None and hasattr(learned, "b1_") and len(examples) > 1:
+    if result is not None and isinstance(learned, GESL) and len(examples) > 1:
         section(
             "Do the costs part the classes?",
             "Random pairs of validation items. Training asks that pairs of one class cost at most $B_2$, and that "
             "pairs of two classes cost at least $B_1$.",
         )
-        pairs = visit.view(("pairs", learned, examples), lambda: HeldOutPairs.of(learned, examples))
+        pairs = session.view(("pairs", learned, result.run.parts.key), lambda: HeldOutPairs.of(learned, examples))
         chart(pair_histogram(pairs.costs, pairs.alike, learned.b2_, learned.b1_), "pair costs")
         alike, unlike = pairs.shares_met(learned.b2_, learned.b1_)
         st.caption(

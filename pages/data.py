@@ -1,45 +1,46 @@
+from collections import Counter
+
 import numpy as np
 import streamlit as st
 
 from gesl.data.demos import DEMOS
 from gesl.edit.alphabet import symbol_counts
 from gesl.errors import counted
-from gesl.plot.data import distribution, symbol_frequencies
 from gesl.kinds.drawings import bitmap
-from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table
+from gesl.plot.data import distribution, symbol_frequencies
+from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, this_session
 from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.intake import class_editor, intake, reading_options
 from gesl.ui.items import show_stages
-from gesl.ui.visit import this_visit
 
 PREVIEWED = 40
 
-visit = this_visit()
+session = this_session()
 heading("Data", "Choose a demo in the sidebar, or bring your own: strings, trees, pictures or a table of numbers.")
 with st.sidebar:
-    seed_control(visit)
-intake(visit)
-reading_options(visit)
+    seed_control(session)
+intake(session)
+reading_options(session)
 
-data, split = visit.data, visit.parts.split
+data, parts, kind = session.data, session.parts, session.data.item_kind
 labels = data.required_labels()
 classes, class_of = np.unique(labels, return_inverse=True)
-palette = Palette(classes, data.kind)
-say(visit.title, "title")
-if visit.origin.demo:
-    say(DEMOS[visit.origin.demo].about, "small")
+palette = Palette(classes, kind)
+say(session.version.title, "title")
+if demo := session.version.origin.demo:
+    say(DEMOS[demo].about, "small")
 cards = [
     ("Items", f"{len(data):,}", data.kind),
     ("Classes", f"{len(classes):,}", f"the largest holds {np.bincount(class_of).max() / len(data):.0%}"),
 ]
-if data.kind == "vectors":
+if data.features:
     cards.append(("Features", f"{len(data.features):,}", "numbers an item"))
 else:
-    lengths, symbols = visit.view(
-        ("shape", data), lambda: (np.array([len(i) for i in data.items]), symbol_counts(data.items))
+    lengths, symbols = session.view(
+        ("shape", parts.key[0]), lambda: (np.array([len(i) for i in data.items]), symbol_counts(data.items))
     )
-    unit = "Nodes" if data.kind == "trees" else "Length"
+    unit = f"{kind.unit.capitalize()}s an item"
     cards += [
         (unit, f"{np.median(lengths):g}", f"the median; from {lengths.min():,} to {lengths.max():,}"),
         ("Alphabet", f"{len(symbols):,}", "different symbols"),
@@ -59,25 +60,22 @@ with preview:
     table(("No.", *(data.features[:PREVIEWED] or ["Item"]), "Class"), rows, 330)
 with balance:
     section("Classes", "Each is split alike, and repeats of an item stay in one part.")
-    counts = [
-        np.bincount(class_of[part], minlength=len(classes)).tolist()
-        for part in (split.train, split.validation, split.test)
-    ]
+    counts = [[*map(Counter(part.labels).__getitem__, classes)] for part in (parts.train, parts.validation, parts.test)]
     table(("Class", "Training", "Validation", "Test"), zip(map(palette.chip, classes), *counts, strict=True), 270)
-    class_editor(visit)
+    class_editor(session)
 
-if data.kind == "vectors":
+if data.features:
     section("Features")
     feature = data.features.index(st.selectbox("Feature", data.features, width=320))
     chart(distribution(np.array([item[feature] for item in data.items]), labels, data.features[feature]), "feature")
 else:
     sizes, alphabet = st.columns(2, gap="large")
     with sizes:
-        section("Sizes" if data.kind == "trees" else "Lengths", "By class.")
+        section("Sizes", "By class.")
         chart(distribution(lengths, labels, unit), "lengths")
     with alphabet:
         section("Alphabet", f"{counted(len(symbols), 'symbol')}, the commonest first.")
-        chart(symbol_frequencies(symbols, data.kind), "alphabet")
+        chart(symbol_frequencies(symbols, kind), "alphabet")
 if data.images:
     section("From a picture to its chain")
     index = st.number_input("Item number", 1, len(data), width=160) - 1

@@ -5,12 +5,12 @@ import streamlit as st
 from gesl.edit.freeman import ARROWS, freeman_chain
 from gesl.edit.script import edit_distances
 from gesl.lessons.edits import moved_and_turned, nearest_digit
+from gesl.session.versions import Origin
 from gesl.ui.blocks import Palette, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.items import show_stages
 from gesl.ui.lessons import question
 from gesl.ui.progress import computed
-from gesl.ui.visit import Origin
 
 heading(
     "2. From a digit to a string",
@@ -28,7 +28,7 @@ degrees = columns[3].slider("Turn it", 0, 180, 0, 5, format="%d°", key="turned"
 
 index = labels.index(digit)
 picture = moved_and_turned((digits.images or [])[index], right, degrees)
-chain, palette = freeman_chain(picture), Palette(sorted(set(labels)), "bitmaps")
+chain, palette = freeman_chain(picture), Palette(sorted(set(labels)), digits.item_kind)
 show_stages(picture, digits.reading, palette.colour(digit), round(share / 100 * len(chain)))
 
 others = digits.take([place for place in range(len(digits)) if place != index])

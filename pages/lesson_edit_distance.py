@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.plot.costs import operation_name
+from gesl.kinds import KINDS
 from gesl.lessons.edits import EditTable
 from gesl.ui.blocks import element, figures, table
 from gesl.ui.frame import heading, where_next
@@ -11,7 +11,7 @@ from gesl.ui.items import legend, script_markup
 from gesl.ui.lessons import edit_grid, question
 from gesl.ui.progress import computed
 
-LONGEST, MOST_SCRIPTS = 10, 50
+LONGEST, MOST_SCRIPTS, STRINGS = 10, 50, KINDS["strings"]
 
 heading(
     "1. Edit distance",
@@ -35,7 +35,7 @@ with story:
         )
         ways = [
             (
-                f"keep {step.source}" if step.action == "keep" else operation_name(step.source, step.target, "strings"),
+                f"keep {step.source}" if step.action == "keep" else STRINGS.operation_name(step.source, step.target),
                 int(edits.distances[before]),
                 total,
             )
@@ -52,7 +52,7 @@ with story:
         chosen = st.number_input(f"Trace back along script, of {counted(len(scripts), 'script')}", 1, len(scripts)) - 1
         styles = {(0, 0): "keep"} | {cell: step.action for cell, step in scripts[chosen].items()}
         steps = list(scripts[chosen].values())
-        st.html(element("", script_markup(a, b, steps, "strings", lambda _: 1), legend()))
+        st.html(element("", script_markup(a, b, steps, STRINGS, lambda _: 1), legend()))
 with grid:
     st.html(edit_grid(edits, filled, styles))
 

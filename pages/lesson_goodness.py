@@ -1,9 +1,9 @@
 import streamlit as st
 
+from gesl.colours import LEARNED
+from gesl.lessons.plane import CLUSTER_SIZE, Plane
 from gesl.plot.guarantees import goodness_curves
 from gesl.plot.lessons import plane_items, plane_phi
-from gesl.plot.style import LEARNED
-from gesl.lessons.plane import CLUSTER_SIZE, Plane
 from gesl.ui.blocks import chart, say, selected_values
 from gesl.ui.frame import heading, where_next
 from gesl.ui.lessons import question

@@ -2,14 +2,14 @@ from functools import partial
 
 import streamlit as st
 
+from gesl.inspection.guarantees import edit_bound, large_number
+from gesl.lessons.learning import TestedModel
 from gesl.plot.guarantees import bound_by_items, certificate_by_items
-from gesl.inspection.guarantees import bound_of, large_number
-from gesl.lessons.learning import Evidence
+from gesl.session.versions import Origin
 from gesl.ui.blocks import chart, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.lessons import dial, question
 from gesl.ui.progress import computed
-from gesl.ui.visit import Origin
 
 TRAINING_ITEMS, AIM = 1_000, 0.75
 
@@ -25,8 +25,8 @@ with columns[0]:
 with columns[1]:
     delta = dial("δ · chance that a guarantee fails", (0.001, 0.01, 0.05, 0.1, 0.2), 0.05, "risk")
 tested = columns[2].slider("Test items", 20, len(words) - TRAINING_ITEMS, 40, 20, key="tested", bind="query-params")
-evidence = computed("lesson", ("evidence", beta), partial(Evidence.of, words, TRAINING_ITEMS, beta))
-bound, score = bound_of(evidence.model.similarity_, delta), evidence.score_on(tested)
+evidence = computed("lesson", ("evidence", beta), partial(TestedModel.of, words, TRAINING_ITEMS, beta))
+bound, score = edit_bound(evidence.model.similarity_, delta), evidence.score_on(tested)
 
 theory, test = st.columns(2, gap="large")
 with theory:
@@ -44,7 +44,7 @@ with test:
         ("Certified accuracy", f"{score.certified_accuracy(delta):.1%}", f"at least, with probability {1 - delta:.1%}"),
         ("Measured accuracy", f"{score.accuracy:.1%}", f"on {tested:,} new words"),
     )
-    scores = [evidence.score_on(size) for size in range(20, len(evidence.right) + 1, 20)]
+    scores = [evidence.score_on(size) for size in range(20, len(evidence.correct) + 1, 20)]
     certified = [one.certified_accuracy(delta) for one in scores]
     chart(
         certificate_by_items([one.items for one in scores], [one.accuracy for one in scores], certified, tested), "test"

@@ -2,9 +2,10 @@ from functools import partial
 
 import streamlit as st
 
+from gesl.kinds import KINDS
+from gesl.lessons.learning import CODES, LOOK_ALIKES, misread_codes, recover_costs
 from gesl.plot.costs import cost_map
 from gesl.plot.lessons import weight_profiles
-from gesl.lessons.learning import CODES, LOOK_ALIKES, misread_codes, recover_costs
 from gesl.ui.blocks import chart, figures
 from gesl.ui.frame import heading, where_next
 from gesl.ui.lessons import dial, question
@@ -31,7 +32,7 @@ found = computed("lesson", (beta, eta, alpha, lam), partial(recover_costs, beta,
 heat, weights = st.columns(2, gap="large")
 with heat:
     axis = [0, *(found.view.alphabet.index(symbol) + 1 for symbol in "".join(LOOK_ALIKES))]
-    chart(cost_map(found.view, axis, "strings").update_layout(height=400), "planted")
+    chart(cost_map(found.view, axis, KINDS["strings"]).update_layout(height=400), "planted")
     st.caption("The learned costs. Look-alikes are neighbours, so the planted swaps lie beside the diagonal.")
 with weights:
     figures(

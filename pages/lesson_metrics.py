@@ -2,9 +2,9 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.plot.style import BASELINE, LEARNED
-from gesl.plot.vectors import decision_regions, minkowski_balls, neighbourhood
+from gesl.colours import BASELINE, LEARNED
 from gesl.lessons.metrics import MAX_STRETCH, learned_ellipse, rings, under_mahalanobis, under_minkowski
+from gesl.plot.vectors import decision_regions, minkowski_balls, neighbourhood
 from gesl.ui.blocks import chart, figures
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.lessons import dial, question

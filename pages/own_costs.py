@@ -1,9 +1,8 @@
 import streamlit as st
 
-from gesl.ui.blocks import say, told_errors
+from gesl.ui.blocks import say, this_session, told_errors
 from gesl.ui.frame import heading, where_next
 from gesl.ui.own_cost_panels import from_pairs, from_table, pinned_costs
-from gesl.ui.visit import this_visit
 
 heading("Your own costs", "Bring what you know: limits on single costs, pairs that belong together, or a whole matrix.")
 panels = {"Pin or cap costs": pinned_costs, "Learn from pairs": from_pairs, "Bring a matrix": from_table}
@@ -11,8 +10,8 @@ for tab, panel in zip(st.tabs(list(panels), key="own", bind="query-params"), pan
     if not tab.open:
         continue
     with tab, told_errors():
-        if this_visit().data.kind == "vectors" and panel is not from_pairs:
+        if not this_session().data.item_kind.has_edits and panel is not from_pairs:
             say("Vectors have no edit costs. Choose strings, trees or digits in the sidebar.", "notice")
         else:
-            panel(this_visit())
+            panel(this_session())
 where_next(("costs", "See the learned costs"), ("lesson_learning", "How costs are learned"))

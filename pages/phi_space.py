@@ -3,15 +3,15 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.kinds.drawings import item_text
+from gesl.inspection.space import PLOTTED_ITEMS, Space, classifier_row, spread_out, telling_pair, weighted_points
+from gesl.model_selection.splits import sample
+from gesl.models.protocols import Votes
 from gesl.plot.space import space_map
-from gesl.inspection.space import Space, classifier_row, shown_sample, spread_out, telling_pair, weighted_points
-from gesl.ui.blocks import chart, element, say, table
+from gesl.ui.blocks import chart, element, say, table, this_session
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import heading, section, where_next
-from gesl.ui.results import current_result, require_points
+from gesl.ui.results import current_result, require_votes
 from gesl.ui.vector_panels import spaces
-from gesl.ui.visit import this_visit
 
 ALONG, PCA, POINTS = "Along the classifier", "PCA", "Chosen points"
 ABOUT = {
@@ -26,25 +26,24 @@ heading(
     "ϕ-space", "The classifier knows an item only by its similarity to each reasonable point. This is what it sees."
 )
 result, palette = current_result()
-model, visit = result.model, this_visit()
-require_points(model)
-items = visit.view(("sample", result.run.parts.validation), lambda: shown_sample(result.run.parts.validation))
+model, session, parts, kind = require_votes(result.model), this_session(), result.run.parts, palette.kind
+items = sample(parts.validation, PLOTTED_ITEMS)
 points = weighted_points(model)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control("View", list(ABOUT), default=ALONG, required=True, key="view", bind="query-params")
-    own = class_choice(palette, "space class") if view == ALONG or palette.kind == "vectors" else 1
+    own = class_choice(palette, "space class") if view == ALONG or not kind.has_edits else 1
 picked = []
 if view == POINTS:
-    texts = ["" if palette.kind in ("trees", "bitmaps") else f"{item_text(point.item)[:24]} " for point in points]
+    texts = ["" if kind.is_pictured else f"{kind.text(point.item)[:24]} " for point in points]
     names = [f"{place + 1}. {texts[place]}({point.label})" for place, point in enumerate(points)]
     first = [names[place] for place in telling_pair(points)]
     picked = [names.index(name) for name in st.multiselect("Two or three points", names, first, max_selections=3)]
 row = classifier_row(model, own)[0]
 if view == POINTS and len(picked) < 2:
-    say("This view takes two or three points." + " This model has only one." * (len(points) < 2), "notice")
+    say("This view takes two or three points." + (" This model has only one." if len(points) < 2 else ""), "notice")
     st.stop()
-if view == POINTS and palette.kind in ("trees", "bitmaps"):
+if view == POINTS and kind.is_pictured:
     st.html(
         element(
             "several", *(element("pair", f"{p + 1}.", palette.item(points[p].item, points[p].label)) for p in picked)
@@ -55,10 +54,10 @@ selected = {}
 sides = ((result.run.curve.name, model), (result.run.baseline.name, result.baseline_model))
 for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
     with column:
-        if not len(one.reasonable_points_):
+        if not isinstance(one, Votes) or not len(one.reasonable_points_):
             say(f"{name} has no reasonable points.", "notice")
             continue
-        space = visit.view(("space", one, items), partial(Space.of, one, items))
+        space = session.view(("space", one, parts.key), partial(Space.of, one, items))
         size = counted(len(one.reasonable_points_), "point")
         st.markdown(f"**{name}** · {size} · {counted(int(space.is_mistake.sum()), 'mistake')}")
         if view == POINTS:
@@ -70,19 +69,20 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             coordinates, axes = space.along_classifier(row), ["Score", "Largest spread across the score"]
         if not coordinates[:, 1].any():
             coordinates, axes = spread_out(coordinates), [axes[0], "Random: this space has one dimension"]
-        plot = space_map(space, coordinates, axes, palette.kind, boundary=view == ALONG)
+        plot = space_map(space, coordinates, axes, kind, boundary=view == ALONG)
         # A selection means nothing once the picture has changed.
         if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):
             selected[name] = space, sorted({int(index) for index in rows})
         if one is model:
             ours = space
 gesture = "drag to turn them; diamonds are reasonable points" if picked[2:] else "click one, or draw a lasso"
-st.caption(f"{ABOUT[view]} The marks are {counted(len(items), 'validation item')}: {gesture}.")
+share = "all the" if len(items) == len(parts.validation) else f"a sample of {len(items):,} of the"
+st.caption(f"{ABOUT[view]} The marks and counts are of {share} {len(parts.validation):,} validation items: {gesture}.")
 
 unselected = "The mistakes, worst first" if ours.is_mistake.any() else "No mistakes: the closest calls"
 for name, (space, rows) in (selected or {"": (ours, ours.doubtful)}).items():
     title = f"{counted(len(rows), 'item')} selected under {name}" if name else unselected
-    section(title, f"The first {LISTED} are listed." * (len(rows) > LISTED))
+    section(title, f"The first {LISTED} are listed." if len(rows) > LISTED else "")
     labels, predicted = model.classes_[space.classes], model.classes_[space.predicted]
     listed = [
         (
@@ -99,6 +99,6 @@ for name, (space, rows) in (selected or {"": (ours, ours.doubtful)}).items():
         for index in rows[:LISTED]
     ]
     table(("Item", "Class", "Predicted", "", "Score"), listed, 360)
-if palette.kind == "vectors":
+if not kind.has_edits:
     spaces(result)
 where_next(("reasonable_points", "Meet the reasonable points"), ("lesson_goodness", "Why this space works"))

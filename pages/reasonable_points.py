@@ -3,39 +3,38 @@ from functools import partial
 import streamlit as st
 
 from gesl.errors import counted
+from gesl.inspection.space import PLOTTED_ITEMS, Space, most_swayed, weighted_points
+from gesl.model_selection.splits import sample
+from gesl.models.vectors.sllc import SLLC
 from gesl.plot.training import size_by_lambda
-from gesl.inspection.space import Space, most_swayed, shown_sample, weighted_points
-from gesl.ui.blocks import Markup, chart, element, say, table_downloads
-from gesl.ui.controls import pick_lambda
-from gesl.ui.fragments import telling_fragments
+from gesl.ui.blocks import Markup, chart, element, say, table_downloads, this_session
+from gesl.ui.controls import pick_model
+from gesl.ui.fragments import fragment_table
 from gesl.ui.frame import heading, section, where_next
-from gesl.ui.results import current_model, require_points
-from gesl.ui.visit import this_visit
+from gesl.ui.results import current_model, require_votes
 
 heading(
     "Reasonable points", "The training items that the classifier keeps. Each votes by its similarity to a new item."
 )
-shown, visit = current_model(), this_visit()
-model, result, palette = shown.model, shown.result, shown.palette
-require_points(model)
+shown, session = current_model(), this_session()
+model, result, palette, kind = require_votes(shown.model), shown.result, shown.palette, shown.palette.kind
 points = weighted_points(model)
-wide = palette.kind != "bitmaps" and (palette.kind != "strings" or max(len(point.item) for point in points) > 24)
-at_first = 12 if wide else 20 if palette.kind == "bitmaps" else 24
+wide = not kind.is_compact([point.item for point in points])
+at_first = 12 if wide else 24
 
-kept = f"The model keeps {len(points):,} of {counted(model.n_landmarks_, 'candidate')}, at λ = {model.lam_:g}."
-if palette.kind == "vectors" and hasattr(model.similarity_, "gamma_"):
-    kept += (
+summary = f"The model keeps {len(points):,} of {counted(model.n_landmarks_, 'candidate')}, at λ = {model.lam_:g}."
+if isinstance(model.similarity_, SLLC):
+    summary += (
         " With SLLC one point can be enough: the learned matrix has rank one, so the similarity to any point is a "
         "multiple of the same linear score, and a second point has nothing to add."
     )
     if model.similarity_.kernel_pca_:
-        kept += f" Kernel PCA stores {counted(len(model.similarity_.space_.anchors_), 'item')} besides."
-say(kept, "lead")
+        summary += f" Kernel PCA stores {counted(len(model.similarity_.space_.anchors_), 'item')} besides."
+say(summary, "lead")
 space = None
 if result is not None:
-    validation = result.run.parts.validation
-    items = visit.view(("sample", validation), lambda: shown_sample(validation))
-    space = visit.view(("space", model, items), lambda: Space.of(model, items))
+    items = sample(result.run.parts.validation, PLOTTED_ITEMS)
+    space = session.view(("space", model, result.run.parts.key), lambda: Space.of(model, items))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     only = st.selectbox("Of the class", palette.classes, None, placeholder="Any", width=220)
@@ -54,22 +53,22 @@ for point in chosen:
     if point.weight < 0 or point.favours != point.label:
         parts.append(element("hint", f"Votes {'for' if point.weight > 0 else 'against'} {point.favours}"))
     if space is not None:
-        swayed = most_swayed(space, point, 2 if palette.kind in ("trees", "vectors") else 3)
+        swayed = most_swayed(space, point, 2 if wide else 3)
         others = (palette.item(space.items[index], model.classes_[space.classes[index]]) for index in swayed)
         parts += [element("hint", "Most sways"), element("several", *others)]
     cards.append(element("card", *parts))
-st.html(element(f"gallery {'wide' if wide else palette.kind}", *cards))
+st.html(element(f"gallery {'wide' if wide else kind.name}", *cards))
 st.caption(
     "Heaviest first. A point votes for its own class, unless it says otherwise. It most sways the "
     "validation items that are most similar to it."
 )
 
-if result is not None and result.run.settings:
+if result is not None and result.run.request:
     section("Fewer points as λ grows", "Click a marker to choose its λ.")
-    choose = partial(pick_lambda, "path", result.run.curve.name)
+    choose = partial(pick_model, "path", result)
     chart(size_by_lambda(result.run.curve, result.step), "path", choose, selection_mode="points")
-if result is not None and palette.kind == "strings":
-    telling_fragments(result, palette)
+if result is not None and kind.has_edits and not kind.is_pictured:
+    fragment_table(result, palette)
 with st.expander("Download the points"):
     rows = [(point.item, point.label, point.favours, point.weight) for point in points]
     table_downloads("reasonable-points", lambda: (("item", "label", "votes_for", "weight"), rows))

@@ -1,16 +1,18 @@
 import streamlit as st
 
+from gesl.models.protocols import HasCosts, Votes, part_with
 from gesl.ui.blocks import told_errors
 from gesl.ui.frame import heading, where_next
 from gesl.ui.prediction_panels import a_file, changed_cost, one_item
-from gesl.ui.results import current_model, require_points
+from gesl.ui.results import current_model, require_votes
 
 heading("Try it", "Give the model something new, and see why it answers as it does.")
 shown = current_model()
-require_points(shown.model)
+if isinstance(shown.model, Votes):
+    require_votes(shown.model)
 
 panels = {"One item": one_item, "A file of items": a_file}
-if shown.palette.kind != "vectors":
+if part_with(shown.model, HasCosts):
     panels["Change a cost"] = changed_cost
 for tab, panel in zip(st.tabs(list(panels), key="try", bind="query-params"), panels.values(), strict=True):
     if tab.open:

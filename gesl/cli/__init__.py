@@ -14,12 +14,9 @@ from gesl.cli.items import convert, predict
 from gesl.cli.options import spread_options
 from gesl.cli.reproduce import reproduce
 from gesl.cli.serve import app
-from gesl.cli.triage import triage
-from gesl.errors import InputError
-
-commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _command in (app, convert, fit, predict, triage, reproduce):
-    commands.command()(spread_options(_command))
+from gesl.cli.triage import audit
+from gesl.errors import InputError, NoticeWarning
+from gesl.methods import METHODS
 
 
 def _print_version(wanted: bool) -> None:
@@ -28,19 +25,27 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@commands.callback()
 def _overview(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Learn what edits should cost for your data, and classify by a few telling examples."""
 
 
+def commands() -> typer.Typer:
+    """Made on each call, since the options come from the registry of methods."""
+    made = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_overview)
+    names = ", ".join(dict.fromkeys(method.name for method in METHODS if method.is_offered))
+    for command in (app, convert, fit, predict, audit, reproduce):
+        made.command("triage" if command is audit else None, epilog=f"Methods: {names}." if command is fit else None)(
+            spread_options(command)
+        )
+    return made
+
+
 def run(arguments: list[str]) -> int:
     """Run one command, and give its exit status: 2 for a user's mistake, which gets one line."""
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The solver stopped")  # it is among the model's notices
-            return commands(arguments or ["--help"], prog_name="gesl", standalone_mode=False) or 0
+        return commands()(arguments or ["--help"], prog_name="gesl", standalone_mode=False) or 0
     except InputError as error:
         message = str(error)
     except typer.TyperException as error:
@@ -55,4 +60,5 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    warnings.simplefilter("ignore", NoticeWarning)  # the commands and the pages give the notice itself
     sys.exit(run(sys.argv[1:]))

@@ -1,6 +1,7 @@
 """`gesl fit`."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,12 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gesl.cli.console import print_json, progress, tell
-from gesl.cli.options import Files, Json, LearnOptions, ReadOptions, Scheduler, Seed, TestFiles, refuse
-from gesl.errors import InputError, counted, located, quoted
+from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, SettingOptions, TestFiles, refuse
+from gesl.errors import InputError, Notice, counted, located, quoted
+from gesl.method import Method, Settings
+from gesl.methods import method_named
 from gesl.paths import check_writable
+from gesl.settings import AUTO
 
 if TYPE_CHECKING:
-    from gesl.data.dataset import Dataset, Reading
+    from gesl.data.dataset import Dataset
+    from gesl.kinds.reading import Reading
 
 _SHOWN_CHANGES = 5
 
@@ -21,8 +26,12 @@ Summary = dict[str, Any]
 
 
 @dataclass
-class Source:
-    """Where the similarity and its settings come from."""
+class Approach:
+    """Where the model and its settings come from."""
+
+    method: Annotated[str | None, typer.Option(metavar="NAME", help="See the list below; auto is triage's winner.")] = (
+        None
+    )
 
     tune: Annotated[bool, typer.Option("--tune", help="Search the settings that are not given, by folds.")] = False
     max_size: Annotated[int | None, typer.Option(metavar="N", help="Tune for a model of at most N points.")] = None
@@ -38,8 +47,12 @@ class Source:
     def check(self) -> None:
         if self.tunes + self.pairs + (self.costs is not None) > 1:
             raise InputError("Tuning, --pairs and --costs do not go together. Choose one.")
-        refuse(["scheduler"] * (self.scheduler is not None and not self.tunes), "without --tune")
-        refuse(["cheapest"] * (self.cheapest and self.costs is None), "without --costs")
+        if self.method not in (None, "gesl") and (self.pairs or self.costs is not None):
+            refuse(["method"], "with --pairs or --costs")
+        if self.scheduler is not None and not self.tunes and self.method != AUTO:
+            refuse(["scheduler"], "without --tune")
+        if self.cheapest and self.costs is None:
+            refuse(["cheapest"], "without --costs")
 
 
 def fit(
@@ -49,19 +62,23 @@ def fit(
     save_costs: Annotated[Path | None, typer.Option(help="Write the costs as .csv, .tsv, .xlsx or .jsonl.")] = None,
     test: TestFiles = None,
     seed: Seed = 0,
+    max_landmarks: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="How many items may become points.", rich_help_panel="Rarer settings"),
+    ] = None,
     as_json: Json = False,
-    source: Source,
-    learning: LearnOptions,
+    source: Approach,
+    learning: SettingOptions,
+    limits: Limits,
     reading: ReadOptions,
 ) -> None:
     """Train a classifier, score it on items that it has not seen, and save that very model."""
     from gesl.data.write import check_table_path
-    from gesl import model_file as file
-    from gesl.models import cost_table
+    from gesl.model_file import save
+    from gesl.models.cost_table import save_costs as write_costs
     from gesl.parallel import cluster
 
     source.check()
-    settings = learning.given() | {"random_state": seed}
     inputs: list[str | Path] = [*files, *(test or ()), *filter(None, [source.costs])]
     if output is not None:
         check_writable(output, inputs)
@@ -70,98 +87,126 @@ def fit(
         if output is not None and output.resolve() == save_costs.resolve():
             raise InputError(f"{output} is named for both the model and its costs. Give each its own name.")
     started = time.perf_counter()
-    with cluster(source.scheduler), progress():
+    with cluster(source.scheduler), limits.applied(), progress():
         if source.pairs:
-            model, how_read, summary = _fit_pairs(files, test, settings, reading)
+            if max_landmarks is not None:
+                refuse(["max_landmarks"], "with --pairs")
+            model, how_read, summary = _fit_pairs(files, test, learning, seed, reading)
         else:
-            train, held_out = _parts(files, test, seed, reading)
-            refuse(["save_costs"] * (save_costs is not None and train.kind == "vectors"), "for vectors")
-            (model, summary), how_read = _fit_classifier(train, held_out, settings, source), train.reading
+            data = reading.read(files)
+            data.required_labels()
+            held_out = reading.read_test(test, data) if test else None
+            method, settings, notices = _method(data, held_out, seed, source, learning, max_landmarks)
+            if save_costs is not None and not method.has_costs:
+                refuse(["save_costs"], f"with {method.title} for {data.kind}")
+            model, summary = _fit_classifier(data, held_out, seed, source, method, settings)
+            how_read, model.notices_ = data.reading, [*notices, *model.notices_]
+            summary["notices"] = [*data.notices, *model.notices_]
     tell(model.notices_)
     if output is not None:
-        file.save(model, output, how_read)
+        save(model, output, how_read)
     if save_costs is not None:
-        cost_table.save_costs(model, save_costs)
+        write_costs(model, save_costs)
     summary |= {"kind": how_read.kind, "seed": seed, "seconds": round(time.perf_counter() - started, 2)}
     print_json(summary) if as_json else _print_summary(summary, [*filter(None, (output, save_costs))])
 
 
-def _parts(files: list[str], test: list[str] | None, seed: int, reading: ReadOptions) -> tuple["Dataset", "Dataset"]:
-    from gesl.model_selection.splits import split
-
-    data = reading.read(files)
-    labels = data.required_labels()
-    if test:
-        return data, reading.read_test(test, data)
-    with located(data.name):
-        parts = split(data.items, labels, seed, (0.8, 0.2))
-    return data.take(parts.train), data.take(parts.test)
-
-
-def _scored(right: Any) -> Summary:
-    from gesl.theory.certificate import accuracy_interval
-
-    if right is None:
-        return {"test_accuracy": None, "test_interval": None, "test_items": 0}
-    return {"test_accuracy": right.mean(), "test_interval": accuracy_interval(right), "test_items": len(right)}
-
-
-def _fit_classifier(train: "Dataset", test: "Dataset", settings: Summary, source: Source) -> tuple[Any, Summary]:
+def _method(
+    data: "Dataset",
+    test: "Dataset | None",
+    seed: int,
+    source: Approach,
+    learning: SettingOptions,
+    landmarks: int | None,
+) -> tuple[Method, Settings, list[Notice]]:
     from gesl.models.cost_table import read_costs
-    from gesl.models.landmarks import LandmarkClassifier
-    from gesl.tuning.tune import classifier_for, tune
-    from gesl.inspection.runs import right_answers
 
-    model, tuned = classifier_for(train.items), {}
-    refuse(settings.keys() - model.get_params().keys(), f"for {train.kind}")
+    more: Settings = {} if landmarks is None else {"max_landmarks": landmarks}
+    if source.method == AUTO:
+        from gesl.triaging.steps import recommend
+
+        refuse([*more, *(name for name, value in learning.items() if value not in (None, AUTO))], "with --method auto")
+        with located(data.name):
+            best = recommend(data, test, seed)
+        text = f"Triage chose {best.name}, with {best.cv.value:.1%} in cross-validation."
+        return best.method, {} if source.tunes else best.chosen, [Notice("assumed", text)]
+    if source.costs is not None and not data.item_kind.has_edits:
+        refuse(["costs"], f"for {data.kind}")
+    method = method_named("costs" if source.costs else source.method, data.kind)
+    if not method.is_offered and source.costs is None:
+        raise InputError(f"--method {method.name} needs a matrix. Give it with --costs.")
+    where = "with --costs" if source.costs else f"with {method.title} for {data.kind}"
+    refuse(more.keys() - method.parameters, where)
     if source.costs is not None:
-        refuse(["costs"] * (train.kind == "vectors"), "for vectors")
-        fixed = read_costs(source.costs, scripts="cheapest" if source.cheapest else "shortest")
-        fixed.set_params(
-            tree_distance=settings.pop("tree_distance", fixed.tree_distance), n_jobs=settings.get("n_jobs")
-        )
-        model = LandmarkClassifier(fixed)
-        refuse(settings.keys() - model.get_params().keys(), "with --costs")
+        more |= read_costs(source.costs, scripts="cheapest" if source.cheapest else "shortest").get_params()
+    return method, more | learning.parsed(method, where), []
+
+
+def _scored(correct: Any, items: Sequence[Any]) -> Summary:
+    from gesl.model_selection.measures import Accuracy
+
+    accuracy = Accuracy.of(correct, items) if len(items) else None
+    return {
+        "test_accuracy": accuracy and accuracy.value,
+        "test_interval": accuracy and accuracy[1:],
+        "test_items": len(items),
+    }
+
+
+def _fit_classifier(
+    data: "Dataset", test: "Dataset | None", seed: int, source: Approach, method: Method, settings: Settings
+) -> tuple[Any, Summary]:
+    from gesl.model_selection.measures import correct_answers
+    from gesl.model_selection.splits import hold_out
+    from gesl.models.protocols import CountsWeights
+    from gesl.tuning.folds import fit_method
+    from gesl.tuning.tune import tune
+
+    train, test = (data, test) if test else hold_out(data, seed)
+    model: Any
+    more: Summary = {}
     with located(train.name):
         if source.tunes:
-            tuning = tune(train.items, train.labels, max_size=source.max_size, **settings)
-            model, tuned = tuning.model, {"validation_accuracy": tuning.accuracy, "trials": len(tuning.trials)}
-            model.notices_ += tuning.notices
+            tuning = tune(train.items, train.labels, None, source.max_size, seed, method=method.name, **settings)
+            model, more = tuning.model, {"validation_accuracy": tuning.accuracy, "trials": len(tuning.trials)}
+            model.notices_ = [*model.notices_, *tuning.notices]
         else:
-            model.set_params(**settings).fit(train.items, train.labels)
+            model = fit_method(method, settings, train, seed)
     with located(test.name):
-        right = right_answers(model, test)
+        correct = correct_answers(model, test)
     return model, {
-        **_scored(right),
-        "model_size": len(model.reasonable_points_),
+        "method": method.name,
+        **_scored(correct, test.items),
+        "model_size": model.size_.number if model.size_.unit == "example" else 0,
+        **({"n_weights": model.n_weights_} if isinstance(model, CountsWeights) else {}),
         "classes": model.classes_.tolist(),
         "train_items": len(train),
         "settings": model.settings_used(),
-        **tuned,
-        "notices": [*train.notices, *model.notices_],
+        **more,
     }
 
 
 def _fit_pairs(
-    files: list[str], test: list[str] | None, settings: Summary, reading: ReadOptions
+    files: list[str], test: list[str] | None, learning: SettingOptions, seed: int, reading: ReadOptions
 ) -> tuple[Any, "Reading", Summary]:
     """Every pair is used, since a rare confusion may stand in only one. So there is a score only with a test file."""
+    from gesl.inspection.operations import CostView
     from gesl.models.costs import GESL
     from gesl.models.pairing import given_pairs
-    from gesl.inspection.operations import CostView
 
+    settings = learning.parsed(method_named("gesl", "trees"), "with --pairs")
     refuse(settings.keys() - (GESL().get_params().keys() - {"alpha", "pairing"}), "with --pairs")
-    pairs, held_out, right = reading.read_pairs(files), reading.read_pairs(test) if test else None, None
+    pairs, held_out, correct = reading.read_pairs(files), reading.read_pairs(test) if test else None, []
     with located(pairs.name):
-        model = GESL(**settings).fit_pairs(pairs.left, pairs.right, pairs.same)
+        model = GESL(**settings, random_state=seed).fit_pairs(pairs.left, pairs.right, pairs.same)
     if held_out is not None:
         with located(held_out.name):
-            items, indices, alike, _ = given_pairs(held_out.left, held_out.right, held_out.same, model.random_state)
-            right = model.judges_alike(items, indices) == alike
+            items, indices, alike, _ = given_pairs(held_out.left, held_out.right, held_out.same, seed)
+            correct = model.judges_alike(items, indices) == alike
     view = CostView.of(model)
     changes = [cell for cell in view.ranked("cheapest", view.costs.size) if all(cell)][:_SHOWN_CHANGES]
     summary = {
-        **_scored(right),
+        **_scored(correct, range(len(correct))),
         "train_pairs": model.n_pairs_,
         "cheapest_changes": [
             {"source": view.symbol(row), "target": view.symbol(column), "cost": view.costs[row, column]}
@@ -176,7 +221,7 @@ def _fit_pairs(
 def _print_summary(summary: Summary, saved: list[Path]) -> None:
     lines, from_pairs = {}, "train_pairs" in summary
     if summary["test_items"]:
-        tested = counted(summary["test_items"], "pair" if from_pairs else "item")
+        tested = counted(summary["test_items"], "test pair" if from_pairs else "test item")
         interval = "95% interval: {:.1%} to {:.1%}".format(*summary["test_interval"])
         lines["Test accuracy"] = f"{summary['test_accuracy']:.1%} on {tested} ({interval})"
     if from_pairs:
@@ -184,8 +229,13 @@ def _print_summary(summary: Summary, saved: list[Path]) -> None:
         lines["Learned from"] = counted(summary["train_pairs"], "pair")
         lines["Cheapest"] = ", ".join(f"{quoted(c['source'])} → {quoted(c['target'])} {c['cost']:.3f}" for c in changes)
     else:
-        points = counted(summary["model_size"], "reasonable point")
-        lines["Model size"] = f"{points}, from {summary['train_items']:,} training items"
+        examples, weights = summary["model_size"], summary.get("n_weights")
+        sizes = [
+            *([counted(examples, "example")] if examples or not weights else []),
+            *([counted(weights, "weight")] if weights else []),
+        ]
+        lines["Method"] = method_named(summary["method"], summary["kind"]).title
+        lines["Model size"] = f"{' and '.join(sizes)}, from {summary['train_items']:,} training items"
     if "trials" in summary:
         lines["Tuning"] = f"{summary['validation_accuracy']:.1%} over folds, from {counted(summary['trials'], 'trial')}"
     settings = summary["settings"].items()

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from gesl.cli.console import emit_table, progress
-from gesl.cli.options import Files, Json, LayoutOptions, ReadOptions, Table
-from gesl.errors import InputError, located
+from gesl.cli.options import Files, Json, LayoutOptions, ReadOptions, TableOutput
+from gesl.errors import located
 
 
-def convert(files: Files, *, output: Table = None, as_json: Json = False, reading: ReadOptions) -> None:
+def convert(files: Files, *, output: TableOutput = None, as_json: Json = False, reading: ReadOptions) -> None:
     """Print the items as they are read, as JSON Lines: trees in braces, bitmaps as chains, vectors as lists."""
     from gesl.data.write import check_table_path, plain_value
 
@@ -19,7 +19,7 @@ def convert(files: Files, *, output: Table = None, as_json: Json = False, readin
     with progress():
         data = reading.read(files)
     labels: list[Any] = data.labels or [None] * len(data)
-    if data.kind == "vectors" and output is not None and output.suffix.lower() != ".jsonl":
+    if data.features and output is not None and output.suffix.lower() != ".jsonl":
         by_feature = ([*plain_value(item), label] for item, label in zip(data.items, labels, strict=True))
         emit_table((*data.features, "label"), by_feature, output, as_json)
         return
@@ -31,20 +31,20 @@ def predict(
     model_file: Annotated[Path, typer.Argument(metavar="MODEL", help="A model saved by fit or by the explorer.")],
     files: Files,
     *,
-    output: Table = None,
+    output: TableOutput = None,
     as_json: Json = False,
     layout: LayoutOptions,
 ) -> None:
     """Label new items. They are read as the model's training data was."""
     from gesl.data.write import check_table_path
-    from gesl.model_file import load
-    from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows, reading_of
+    from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows
+    from gesl.model_file import classifier_from, load, reading_of
 
     if output is not None:
         check_table_path(output, [*files, model_file])
-    model = load(model_file)
-    if not hasattr(model, "predict"):
-        raise InputError(f"{model_file} holds a similarity but no classifier. Give a model that was fitted to labels.")
+    loaded = load(model_file)
+    with located(str(model_file)):
+        model = classifier_from(loaded)
     with progress():
         data = layout.read(files, reading=reading_of(model), labels=False)
         with located(data.name):

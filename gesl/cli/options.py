@@ -2,15 +2,21 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gesl.cli.console import tell
+from gesl.config import budget
 from gesl.errors import InputError, listed, quoted
+from gesl.method import Method, Settings
+from gesl.methods import METHODS, all_settings
+from gesl.settings import AUTO
+from gesl.work import limit_threads
 
 if TYPE_CHECKING:
     from gesl.data.dataset import Dataset
@@ -21,13 +27,9 @@ def _reading(text: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Reading files", show_default=False)
 
 
-def _learning(text: str, default: str | bool = True, *names: str) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel="Learning", show_default=default)
-
-
 Files = Annotated[list[str], typer.Argument(metavar="FILE", help="Files, a folder, or demo:NAME.", show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Table = Annotated[Path | None, typer.Option("--output", "-o", help="Write a table: .csv, .tsv, .xlsx or .jsonl.")]
+TableOutput = Annotated[Path | None, typer.Option("--output", "-o", help="Write a table: .csv, .tsv, .xlsx or .jsonl.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="One seed gives one result.")]
 Scheduler = Annotated[
     str | None,
@@ -90,8 +92,6 @@ class ReadOptions(LayoutOptions):
 
     def read_test(self, files: list[str], training: "Dataset") -> "Dataset":
         """A test file, read by the same rules, with its labels spelled as in training."""
-        from dataclasses import replace
-
         from gesl.data.labels import spelled_like
 
         test = self.read(files, reading=training.reading, groups=None, tokens=None, sheet=None, features=None)
@@ -111,65 +111,86 @@ class ReadOptions(LayoutOptions):
         return pairs
 
 
-@dataclass
-class LearnOptions:
-    beta: Annotated[str, _learning("The penalty on the costs, or on the matrix of vectors.")] = "auto"
-    eta_gamma: Annotated[str, _learning("The margin between alike and unlike pairs.")] = "auto"
-    alpha: Annotated[str, _learning("The share of items that each is paired with.")] = "auto"
-    pairing: Annotated[str, _learning("random or levenshtein.")] = "auto"
-    lam: Annotated[str, _learning("Larger gives fewer reasonable points.")] = "auto"
-    refit_share: Annotated[float | None, _learning("Refit the chosen points at this share of λ.", "1")] = None
-    loss: Annotated[str | None, _learning("hinge, logistic or squared_hinge.", "hinge")] = None
-    symmetric: Annotated[bool, _learning("An edit costs as much as its reverse.", False, "--symmetric")] = False
-    blend: Annotated[float | None, _learning("From 0, the learned costs, to 1, equal costs.", "0")] = None
-    tree_distance: Annotated[str | None, _learning("zhang-shasha or selkow.", "zhang-shasha")] = None
-    gamma: Annotated[str, _learning("For vectors: the margin, up to 1.")] = "auto"
-    kernel_pca: Annotated[
-        bool | None, _learning("For vectors: learn on kernel components.", "auto", "--kernel-pca/--no-kernel-pca")
-    ] = None
-    solver: Annotated[str | None, _learning("dual, or cvxpy for the slow reference.", "dual")] = None
-    max_landmarks: Annotated[int | None, _learning("How many items may become reasonable points.", "auto")] = None
-    n_jobs: Annotated[int | None, _learning("Threads.", "every core", "--jobs")] = None
+def _limit(text: str, name: str, metavar: str) -> Any:
+    return typer.Option(name, help=text, metavar=metavar, rich_help_panel="Time and memory", show_default=False)
 
-    def given(self) -> dict[str, Any]:
-        """Only what the user set, so that the rest can be tuned, and so that what does not apply can be refused."""
-        settings = _changed(self)
-        for name in settings.keys() & {"beta", "eta_gamma", "alpha", "lam", "gamma"}:
-            try:
-                settings[name] = float(settings[name])
-            except ValueError:
-                raise InputError(
-                    f"{_flag(name)} is {quoted(settings[name])}. Give a number such as 0.1, or auto."
-                ) from None
-        return settings
+
+@dataclass
+class Limits:
+    n_jobs: Annotated[int | None, _limit("Threads; every core if left out.", "--jobs", "N")] = None
+    seconds: Annotated[
+        float | None,
+        _limit("What a default may spend on a stage; 30. Samples grow with it.", "--time-budget", "SECONDS"),
+    ] = None
+    gigabytes: Annotated[float | None, _limit("Work that needs more is refused; 4.", "--memory-budget", "GB")] = None
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        with budget(self.seconds, self.gigabytes), limit_threads(self.n_jobs):
+            yield
+
+
+class SettingOptions(dict[str, Any]):
+    """An option for each setting of any method. It holds what the user gave, as text."""
+
+    @staticmethod
+    def parameters() -> Iterator[inspect.Parameter]:
+        for name, setting in all_settings().items():
+            takers = dict.fromkeys(method.name for method in METHODS if name in method.defaults and method.is_offered)
+            flag, choices = flag_of(name), "|".join(map(setting.format, setting.choices))
+            if setting.is_flag and setting.default == AUTO:
+                flag += f"/--no-{flag[2:]}"
+            is_usual = not setting.rare and next(iter(takers)) in (METHODS[0].name, "profiles")
+            option = typer.Option(
+                flag, help=f"{setting.help} For {listed(takers, 4)}.",
+                show_default=setting.default is not None and setting.name_of(setting.default),
+                metavar=None if setting.is_flag else "NUMBER" if setting.steps else choices or "JSON",
+                rich_help_panel="Learning" if is_usual else "Rarer settings",
+            )  # fmt: skip
+            annotation = Annotated[(bool if setting.is_flag else str) | None, option]  # type: ignore[valid-type]
+            yield inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+    def parsed(self, method: Method, where: str) -> Settings:
+        """Only what the user set, so that the rest can be chosen. What does not apply is refused."""
+        given = {name: value for name, value in self.items() if value not in (None, AUTO)}
+        own = {setting.name: setting for setting in method.settings}
+        # Strings have no trees, so for them either distance is the same.
+        refuse(given.keys() - own.keys() - ({"tree_distance"} & method.parameters), where)
+        known = all_settings() | own
+        return {n: replace(known[n], name=flag_of(n)).parse(v) if isinstance(v, str) else v for n, v in given.items()}
 
 
 def _changed(options: Any) -> dict[str, Any]:
     return {one.name: value for one in fields(options) if (value := getattr(options, one.name)) != one.default}
 
 
-def _flag(name: str) -> str:
+def flag_of(name: str) -> str:
     return "--" + {"features": "feature", "merge_labels": "keep-labels"}.get(name, name.replace("_", "-"))
 
 
 def refuse(names: Collection[str], where: str) -> None:
     """An option that would have no effect is a mistake, not something to pass over."""
     if names:
-        raise InputError(f"{listed(map(_flag, sorted(names)))} cannot be used {where}. Leave it out.")
+        raise InputError(f"{listed(map(flag_of, sorted(names)))} cannot be used {where}. Leave it out.")
 
 
 def spread_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a command's dataclass parameters as an option of its own."""
     own = inspect.signature(command).parameters.values()
-    groups: dict[str, Any] = {one.name: one.annotation for one in own if is_dataclass(one.annotation)}
-    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    groups = {
+        one.name: one.annotation for one in own if is_dataclass(one.annotation) or one.annotation is SettingOptions
+    }
+    members = {
+        name: list(group.parameters() if group is SettingOptions else inspect.signature(group).parameters.values())
+        for name, group in groups.items()
+    }
 
     @functools.wraps(command)
     def spread(**values: Any) -> None:
-        built = {name: groups[name](**{field: values.pop(field) for field in members[name]}) for name in groups}
+        built = {name: groups[name](**{part.name: values.pop(part.name) for part in members[name]}) for name in groups}
         command(**values, **built)
 
-    flat = [part for one in own for part in (members[one.name].values() if one.name in groups else [one])]
+    flat = [part for one in own for part in members.get(one.name, [one])]
     signature = inspect.Signature([part.replace(kind=part.KEYWORD_ONLY) for part in flat])
     vars(spread).update(__signature__=signature)
     spread.__annotations__ = {part.name: part.annotation for part in flat}

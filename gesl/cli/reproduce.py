@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from gesl.cli.console import print_json, progress, tell
-from gesl.cli.options import Json, Scheduler, Seed
+from gesl.cli.options import Json, Limits, Scheduler, Seed
 from gesl.errors import InputError, check_choice, counted
 from gesl.paths import check_writable, write_atomically
 
@@ -33,10 +33,11 @@ def reproduce(
     seed: Seed = 0,
     as_json: Json = False,
     scheduler: Scheduler = None,
+    limits: Limits,
 ) -> None:
     """Rerun a paper's experiment into a report. Finished fits are kept beside it, so that a stopped run resumes."""
-    from gesl.parallel import cluster
     from gesl.papers.checkpoint import Checkpoint
+    from gesl.parallel import cluster
 
     check_choice("The experiment", name, EXPERIMENTS)
     if data is not None and not data.exists():
@@ -44,11 +45,14 @@ def reproduce(
     report = report or Path(f"gesl-{name}.html")
     check_writable(report, sources=[data] if data else [])
     checkpoint = Checkpoint(report.with_name(f"{report.stem}.fits.json"))
-    with cluster(scheduler), progress():
-        outcome = _sllc(data, quick, seed, checkpoint) if name == "sllc" else _paper(name, data, quick, seed, checkpoint)
+    with cluster(scheduler), limits.applied(), progress():
+        outcome = (
+            _sllc(data, quick, seed, checkpoint) if name == "sllc" else _paper(name, data, quick, seed, checkpoint)
+        )
     write_atomically(report, outcome.html.encode())
     if checkpoint.resumed:
-        tell([f"{counted(len(checkpoint.resumed), 'finished fit')} came from {checkpoint.path}. Delete it to start afresh."])
+        resumed = counted(len(checkpoint.resumed), "finished fit")
+        tell([f"{resumed} came from {checkpoint.path}. Delete it to start afresh."])
     if as_json:
         print_json({"name": name, "quick": quick, "seed": seed, "report": str(report)} | outcome.summary)
     else:
@@ -57,10 +61,10 @@ def reproduce(
 
 
 def _paper(name: str, place: Path | None, quick: bool, seed: int, checkpoint: "Checkpoint") -> _Outcome:
-    from gesl.reports.paper import claims_table, paper_report, summary_table
     from gesl.papers.claims import claims_of
     from gesl.papers.protocols import PROTOCOLS, data_for
     from gesl.papers.rerun import rerun
+    from gesl.reports.paper import claims_table, paper_report, summary_table
 
     data = data_for(PROTOCOLS[name], place)
     tell(data.notices)
@@ -73,8 +77,8 @@ def _paper(name: str, place: Path | None, quick: bool, seed: int, checkpoint: "C
 
 
 def _sllc(place: Path | None, quick: bool, seed: int, checkpoint: "Checkpoint") -> _Outcome:
-    from gesl.reports.sllc import results_table, sets_table, sllc_report
     from gesl.papers.sllc_table import sllc_table
+    from gesl.reports.sllc import results_table, sets_table, sllc_report
 
     result = sllc_table(place, quick, checkpoint, seed)
     tell(result["notices"])
@@ -85,6 +89,6 @@ def _print_tables(tables: list[tuple[list[str], list[list[str]]]]) -> None:
     """As Markdown, with the columns lined up."""
     for index, (columns, rows) in enumerate(tables):
         widths = [max(map(len, column)) for column in zip(columns, *rows, strict=True)]
-        print(end="\n" * bool(index))
+        print(end="\n" if index else "")
         for row in (columns, ["-" * width for width in widths], *rows):
             print("|", " | ".join(map(str.ljust, row, widths)), "|")

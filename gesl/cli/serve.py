@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from gesl.cli.console import tell
-from gesl.cli.options import ReadOptions
-from gesl.errors import located
+from gesl.cli.options import Limits, ReadOptions
+from gesl.errors import InputError
 from gesl.ui.launch import LOOPBACK, serve, server_arguments
 
 
@@ -16,15 +16,17 @@ def app(
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
     host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 serves your network.")] = "127.0.0.1",
     allow_host: Annotated[list[str] | None, typer.Option(help="A name by which visitors reach the server.")] = None,
+    *,
+    limits: Limits,
 ) -> None:
     """Open the explorer."""
     if files:  # a mistake is better told here than in the browser
-        from gesl.model_selection.splits import split
+        from gesl.model_selection.splits import Parts
 
-        data = ReadOptions().read(files)
-        labels = data.required_labels()
-        with located(data.name):
-            split(data.items, labels, 0)
+        Parts.of(ReadOptions().read(files), 0)
     if allow_host or host not in LOOPBACK:
         tell(["The explorer has no log-in: anyone who can reach this address can use it."])
-    serve(files or (), server_arguments(host, port, browser, allow_host or ()))
+    if limits.n_jobs is not None:
+        raise InputError("--jobs cannot be used with app, whose visitors share the cores. Leave it out.")
+    with limits.applied():
+        serve(files or (), server_arguments(host, port, browser, allow_host or ()))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gesl.cli.console import print_json, progress, tell
-from gesl.cli.options import Files, Json, ReadOptions, Scheduler, Seed, TestFiles
+from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, TestFiles
 from gesl.errors import InputError, quoted
 from gesl.paths import check_writable, write_atomically
 
@@ -18,38 +18,48 @@ if TYPE_CHECKING:
 _SHOWN_SUSPECTS = 8
 
 
-def triage(
+def audit(
     files: Files,
     *,
     test: TestFiles = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the recommended model.")] = None,
     report: Annotated[Path | None, typer.Option(help="Write an HTML report that opens offline.")] = None,
     script: Annotated[Path | None, typer.Option(help="Write Python that rebuilds the recommended model.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
     scheduler: Scheduler = None,
+    limits: Limits,
     reading: ReadOptions,
 ) -> None:
-    """Check a data set, rank its doubtful labels, compare six methods, and say whether more data would help."""
+    """Check a data set, rank its doubtful labels, compare the methods, and say whether more data would help."""
+    from gesl.model_file import save
     from gesl.parallel import cluster
     from gesl.reports.script import triage_script
     from gesl.reports.triage import triage_report
-    from gesl import triaging as study
+    from gesl.triaging.steps import triage
 
-    for path in filter(None, (report, script)):
+    for path in (outputs := [*filter(None, (report, script, output))]):
         check_writable(path, sources=[*files, *(test or ())])
-    if report and script and report.resolve() == script.resolve():
-        raise InputError(f"{report} is named for both the report and the script. Give each its own name.")
-    with cluster(scheduler), progress():
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("One file is named for two outputs. Give each its own name.")
+    with cluster(scheduler), limits.applied(), progress():
         data = reading.read(files)
         held_out = reading.read_test(test, data) if test else None
         started = time.perf_counter()
-        result = study.triage(data, held_out, seed)
+        result = triage(data, held_out, seed)
     tell(result.notices)
     print_json(_summary(result, time.perf_counter() - started)) if as_json else _print_answers(result)
     if report:
         code = triage_script(result, files, test) if result.recommended else ""
         write_atomically(report, triage_report(result, code).encode(errors="replace"))
         tell([f"Wrote {report}."], "")
+    if output:
+        if result.recommended is None:
+            raise InputError(
+                f"No model was trained, so none was saved. {result.comparison and result.comparison.answer}"
+            )
+        save(result.recommended.model, output)
+        tell([f"Wrote {output}."], "")
     if script:
         write_atomically(script, triage_script(result, files, test).encode())
         tell([f"Wrote {script}."], "")
@@ -58,6 +68,7 @@ def triage(
 def _method(score: "Score") -> dict[str, Any]:
     return {
         "name": score.name,
+        "method": score.method.name,
         "role": score.role,
         "standing": score.standing,
         "settings": score.settings,
@@ -107,17 +118,17 @@ def _print_answers(result: "Triage") -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from gesl.kinds.drawings import item_text
-    from gesl.triaging.results import QUESTIONS, Ref, Table
+    pass
+    from gesl.triaging.results import QUESTIONS, Evidence, Ref
 
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = min(console.width, 120) if console.is_terminal else 120
 
     def text(cell: Any) -> Text:
-        shown = quoted(item_text(result.item(cell)), 24) if isinstance(cell, Ref) else str(cell)
+        shown = quoted(result.data.item_kind.text(result.item(cell)), 24) if isinstance(cell, Ref) else str(cell)
         return Text("".join(letter if letter.isprintable() else " " for letter in shown))
 
-    def print_table(table: Table) -> None:
+    def print_table(table: Evidence) -> None:
         grid = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
         for name in table.columns:
             grid.add_column(name, overflow="fold")
@@ -125,11 +136,11 @@ def _print_answers(result: "Triage") -> None:
             grid.add_row(*map(text, row))
         console.print("", grid)
 
-    findings = Table(("", "", ""), tuple((one.level, one.check, one.answer) for one in result.soundness.findings))
+    findings = Evidence(("", "", ""), tuple((one.level, one.check, one.answer) for one in result.soundness.findings))
     suspects = result.suspects_table(_SHOWN_SUSPECTS, neighbours=1)
     assert result.comparison and result.curve
     for name, table in zip(QUESTIONS, (findings, suspects, result.comparison.table, result.curve.table), strict=True):
-        console.print("\n" * (name != "soundness") + result.question(name), style="bold")
+        console.print(("" if name == "soundness" else "\n") + result.question(name), style="bold")
         console.print(getattr(result, name).answer)
         if table.rows:
             print_table(table)

@@ -52,7 +52,7 @@ def as_items(values: Any) -> list[Item]:
         raise InputError(f"Expected a list of items, not one {type(values).__name__}. Put a single item in a list.")
     shape: tuple[int, ...] = getattr(values, "shape", ())
     if len(shape) == 2:
-        if shape[1] != 1 and hasattr(values, "columns"):
+        if shape[1] != 1 and getattr(values, "columns", None) is not None:
             raise InputError(f"The table has {shape[1]} columns. Pass only the column that holds the items.")
         values = np.asarray(values)[:, 0] if shape[1] == 1 else np.asarray(values)
     items = [value if type(value) is str else as_item(value, f"Item {index}") for index, value in enumerate(values)]

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gesl.choices import TREE_DISTANCES
 from gesl.edit.alphabet import Coded
 from gesl.edit.operations import Prices
 from gesl.edit.string_kernels import match_strings
 from gesl.edit.tree_kernels import match_selkow, match_zhang_shasha, outline_trees
 from gesl.edit.weighted_kernel import match_cheapest
 from gesl.errors import InputError, check_choice
-
-TREE_DISTANCES = ("zhang-shasha", "selkow")
 
 # Work is counted in steps of about a nanosecond.
 BLOCK_WORK = 20_000_000

@@ -9,7 +9,8 @@ from scipy.special import xlogy
 
 from gesl.edit.items import Item, as_items, form_of, text_of
 from gesl.errors import InputError
-from gesl.models.inputs import encode_labels, stratified_sample
+from gesl.model_selection.splits import stratified_sample
+from gesl.models.inputs import encode_labels
 from gesl.work import report
 
 _LONGEST = 5

@@ -2,19 +2,23 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from gesl.data.dataset import Dataset
-from gesl.learn.programme import LOSSES, residuals
-from gesl.models.inputs import stratified_sample
 from gesl.inspection.operations import distinct_pairs
-from gesl.inspection.runs import right_answers
 from gesl.inspection.space import class_indices, classifier_row
+from gesl.learn.programme import LOSSES, residuals
+from gesl.model_selection.measures import correct_answers
+from gesl.model_selection.splits import stratified_sample
+from gesl.models.base import Classifier
+from gesl.models.costs import GESL
+from gesl.models.protocols import Votes, similarity_of
+from gesl.models.vectors.sllc import SLLC
 from gesl.theory.certificate import error_bound
 from gesl.theory.goodness import Goodness
-from gesl.theory.stability import stability_bound
+from gesl.theory.sllc import SLLCBound
+from gesl.theory.stability import StabilityBound, stability_bound
 
 _PAIR_WORK = 3e8
 _MOST_PAIRS = 20_000
@@ -31,7 +35,7 @@ class HeldOutPairs:
     loss: float
 
     @classmethod
-    def of(cls, learned: Any, data: Dataset) -> "HeldOutPairs":
+    def of(cls, learned: GESL, data: Dataset) -> "HeldOutPairs":
         pairs = distinct_pairs(len(data), int(np.clip(_PAIR_WORK / learned.pair_work(data.items), 200, _MOST_PAIRS)))
         labels = np.array(data.labels)
         alike = labels[pairs[:, 0]] == labels[pairs[:, 1]]
@@ -45,21 +49,31 @@ class HeldOutPairs:
         return within.sum() / max(len(within), 1), beyond.sum() / max(len(beyond), 1)
 
 
-def bound_of(learned: Any, delta: float, training: Dataset | None = None) -> Any:
-    """Theorem 5 or 6 for learned costs, Theorem 7 given the `training` items, SLLC's bound, or else None."""
-    if not hasattr(learned, "programme_costs_"):
-        return learned.bound(delta) if hasattr(learned, "bound") else None
+def edit_bound(learned: GESL, delta: float, training: Dataset | None = None, longest: int = 0) -> StabilityBound:
+    """Theorem 5 or 6; or, given the `training` items, Theorem 7. New items may be as long as the `longest`."""
     return stability_bound(
         empirical_loss=learned.empirical_loss_,
         n=learned.n_items_,
         alpha=learned.n_pairs_ / learned.n_items_**2,
         beta=learned.beta_,
         eta_gamma=learned.eta_gamma_,
-        max_length=learned.max_length_,
+        max_length=max(learned.max_length_, longest),
         delta=delta,
         loss=learned.loss,
         lengths=None if training is None else np.array([len(item) for item in training.items]),
         trees=learned.form_ == "trees",
+    )
+
+
+def bound_of(model: object, delta: float) -> StabilityBound | SLLCBound | None:
+    """The papers bound what GESL and SLLC learn, and nothing else."""
+    learned = similarity_of(model)
+    return (
+        edit_bound(learned, delta)
+        if isinstance(learned, GESL)
+        else learned.bound(delta)
+        if isinstance(learned, SLLC)
+        else None
     )
 
 
@@ -73,7 +87,7 @@ def large_number(value: float) -> str:
     return f"{digits} × 10{str(int(power)).translate(_RAISED)}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def bound_in_words(bound: Any) -> str:
+def bound_in_words(bound: StabilityBound | SLLCBound) -> str:
     claim = f"With probability {1 - bound.delta:.1%}, the expected loss is at most {large_number(bound.value)}."
     if not bound.vacuous:
         return f"{claim} That is below the {bound.trivial:.3g} that learning nothing could lose, so it says something."
@@ -83,30 +97,32 @@ def bound_in_words(bound: Any) -> str:
     return f"{claim} This bound is vacuous: even learning nothing loses at most {bound.trivial:.3g}. {enough}"
 
 
-def goodness_of(model: Any, training: Dataset, held_out: Dataset, class_index: int) -> tuple[Goodness, bool]:
-    """One class against the rest, and whether training items stood in because a side has no reasonable point."""
+def goodness_of(model: Votes, training: Dataset, held_out: Dataset, class_index: int) -> tuple[Goodness, bool]:
+    """One class against the rest, and whether all landmarks stood in because a side has no reasonable point."""
     row = classifier_row(model, class_index)[0]
     used = np.flatnonzero(model.coef_[row])
     points = [model.reasonable_items_[index] for index in used]
     in_class = class_indices(model.reasonable_labels_[used].tolist(), model) == class_index
     if one_sided := in_class.all() or not in_class.any():
         classes = class_indices(training.required_labels(), model)
-        sample = stratified_sample(classes, max(_STAND_IN_POINTS, 2 * len(model.classes_)), 0)
-        points, in_class = training.take(sample).items, classes[sample] == class_index
+        rows = stratified_sample(classes, max(_STAND_IN_POINTS, 2 * len(model.classes_)), 0)
+        points, in_class = training.take(rows).items, classes[rows] == class_index
     similarities = model.similarity_.similarity(held_out.items, points)
     similarities = similarities[row] if similarities.ndim == 3 else similarities
     own = class_indices(held_out.required_labels(), model) == class_index
-    return Goodness.measured(similarities, own, in_class), bool(one_sided)
+    return Goodness.measured(similarities, own, in_class, 1.0 if one_sided else len(used) / model.n_landmarks_), bool(
+        one_sided
+    )
 
 
 @dataclass(frozen=True)
-class TestScore:
+class HeldOutScore:
     errors: int
     items: int
 
     @classmethod
-    def of(cls, model: Any, test: Dataset) -> "TestScore":
-        return cls(int((~right_answers(model, test)).sum()), len(test))
+    def of(cls, model: Classifier, test: Dataset) -> "HeldOutScore":
+        return cls(int((~correct_answers(model, test)).sum()), len(test))
 
     @property
     def accuracy(self) -> float:

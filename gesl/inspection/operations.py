@@ -1,7 +1,6 @@
 """A cost matrix as people read it: which symbols to show, in what order, and where an operation is used."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,8 @@ from gesl.edit.alphabet import encode
 from gesl.edit.compare import pair_counts
 from gesl.edit.items import Item, symbols_of
 from gesl.edit.matching import Matcher
+from gesl.models.costs import GESL
+from gesl.models.protocols import HasCosts, HasScripts
 from gesl.work import spans
 
 ORDERS = ("alphabetical", "clustered", "most used")
@@ -31,10 +32,9 @@ class CostView:
     seen: np.ndarray | None
 
     @classmethod
-    def of(cls, similarity: Any) -> "CostView":
-        costs = similarity.costs_
-        learned = getattr(similarity, "learned_", ~np.eye(len(costs), dtype=bool))
-        return cls(list(similarity.alphabet_), costs, learned, getattr(similarity, "seen_", None))
+    def of(cls, similarity: HasCosts) -> "CostView":
+        seen = similarity.seen_ if isinstance(similarity, GESL) else None
+        return cls(list(similarity.alphabet_), similarity.costs_, similarity.learned_, seen)
 
     def symbol(self, index: int) -> str | None:
         return self.alphabet[index - 1] if index else None
@@ -82,9 +82,11 @@ class CostView:
         )
 
 
-def pairs_using(similarity: Any, items: list[Item], pairs: np.ndarray, cell: tuple[int, int], count: int) -> np.ndarray:
+def pairs_using(
+    similarity: HasCosts, items: list[Item], pairs: np.ndarray, cell: tuple[int, int], count: int
+) -> np.ndarray:
     """Some of the `pairs` whose script has the operation of that cell."""
-    alphabet, symmetric = similarity.alphabet_, bool(getattr(similarity, "symmetric", False))
+    alphabet, symmetric = similarity.alphabet_, bool(similarity.symmetric)
     row, column = sorted(cell) if symmetric else cell
     has = [np.array([not i or alphabet[i - 1] in set(symbols_of(item)) for item in items]) for i in (row, column)]
     possible = has[0][pairs[:, 0]] & has[1][pairs[:, 1]]
@@ -110,7 +112,7 @@ def distinct_pairs(count: int, limit: int, seed: int = 0) -> np.ndarray:
     return np.column_stack([left, (left + step + 1) % max(count, 1)])
 
 
-def example_pair(similarity: Any, items: list[Item], seed: int) -> tuple[Item, Item]:
+def example_pair(similarity: HasScripts, items: list[Item], seed: int) -> tuple[Item, Item]:
     """A short item, and one near enough that their script keeps some symbols and edits others."""
     if not items:
         return "", ""

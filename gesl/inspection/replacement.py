@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from gesl.cache import Cache, caching
 from gesl.data.dataset import Dataset
 from gesl.edit.compare import typical_work
 from gesl.edit.items import Item, as_items
 from gesl.errors import InputError, check_count
+from gesl.inspection.guarantees import edit_bound
 from gesl.learn.programme import LOSSES, residuals
 from gesl.models.costs import GESL
 from gesl.parallel import run_fits
-from gesl.cache import Cache, caching
-from gesl.theory.stability import stability_bound
+from gesl.theory.certificate import SIGNIFICANCE
 from gesl.work import watch_as
 
 _STAGE = "Replacing one item at a time"
@@ -70,7 +71,7 @@ def check_stability(
     sample of replacements and pairs, so it can refute the bound, but not prove it.
     """
     check_count("replacements", replacements)
-    if not hasattr(costs, "pairs_") or costs.pairing_ == "given" or costs.pairs_.max() >= len(train):
+    if "pairs_" not in vars(costs) or costs.pairing_ == "given" or costs.pairs_.max() >= len(train):
         raise InputError("This check needs the pairs that the costs were learned from. Train the model on this data.")
     rng, items, spares = np.random.default_rng(seed), as_items(train.items), as_items(held_out.items)
     labels, spare_labels = np.array(train.required_labels()), np.array(held_out.required_labels())
@@ -93,11 +94,7 @@ def check_stability(
     with watch_as(_STAGE, 0, 1):
         before, *after = run_fits(losses, samples, _STAGE)
     changes = np.abs(np.array(after) - before)
-    bound = stability_bound(
-        empirical_loss=costs.empirical_loss_, n=costs.n_items_, alpha=costs.n_pairs_ / costs.n_items_**2,
-        beta=costs.beta_, eta_gamma=costs.eta_gamma_, loss=costs.loss, trees=costs.form_ == "trees",
-        max_length=max(costs.max_length_, *map(len, spares)),
-    )  # fmt: skip
+    bound = edit_bound(costs, SIGNIFICANCE, longest=max(map(len, spares)))
     found = [
         Replacement(items[at], spares[spare], float(change.max()), float(change.mean()))
         for (at, spare), change in zip(swaps, changes, strict=True)
@@ -109,9 +106,7 @@ def _probe_losses(
     costs: GESL, labels: np.ndarray, spares: list[Item], probes: np.ndarray, alike: np.ndarray, items: Sequence[Any]
 ) -> np.ndarray:
     """Solve the programme of `costs` again, on the same pairs of places in other `items`."""
-    again = clone(costs).set_params(
-        beta=costs.beta_, eta_gamma=costs.eta_gamma_, tol=_TOLERANCE, solver="dual", n_jobs=1
-    )
+    again = clone(costs).set_params(beta=costs.beta_, eta_gamma=costs.eta_gamma_, tol=_TOLERANCE, solver="dual")
     pairs, items = costs.pairs_, list(items)
     with caching(Cache(0)):
         alphabet, matcher, _ = again._code(items)

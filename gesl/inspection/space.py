@@ -6,25 +6,22 @@ from typing import Any
 import numpy as np
 
 from gesl.data.dataset import Dataset
-from gesl.data.labels import spelled_like
 from gesl.learn.path import class_scores, predicted_classes
-from gesl.models.inputs import stratified_sample
+from gesl.models.base import Classifier
+from gesl.models.protocols import Votes
 
-MAX_ITEMS = 600
+PLOTTED_ITEMS = 600
 _CLOSE_CALLS = 10
 _ENOUGH_TO_VARY = 1e-12
 
 
 def class_indices(labels: Any, model: Any) -> np.ndarray:
-    known = model.classes_.tolist()
-    return np.array([known.index(label) for label in spelled_like(list(map(str, labels)), known)], np.int64)
+    """Each label's place among the model's classes. A label from a file may be the text of a class."""
+    places = {str(name): place for place, name in enumerate(model.classes_.tolist())}
+    return np.array([places[str(label)] for label in labels], np.int64)
 
 
-def shown_sample(data: Dataset, size: int = MAX_ITEMS) -> Dataset:
-    return data.take(stratified_sample(np.unique(data.required_labels(), return_inverse=True)[1], size, 0))
-
-
-def classifier_row(model: Any, class_index: int) -> tuple[int, int]:
+def classifier_row(model: Votes, class_index: int) -> tuple[int, int]:
     """Which weights speak for a class, and with which sign."""
     return (0, 2 * class_index - 1) if len(model.coef_) == 1 else (class_index, 1)
 
@@ -48,7 +45,7 @@ def _principal(points: np.ndarray, count: int) -> np.ndarray:
 class Space:
     """Rows are the held-out items, and then the model's own reasonable points."""
 
-    model: Any
+    model: Votes
     items: list[Any]
     classes: np.ndarray
     held_out: int
@@ -56,7 +53,7 @@ class Space:
     scores: np.ndarray
 
     @classmethod
-    def of(cls, model: Any, data: Dataset) -> "Space":
+    def of(cls, model: Votes, data: Dataset) -> "Space":
         items = [*data.items, *model.reasonable_items_]
         classes = class_indices([*data.required_labels(), *model.reasonable_labels_.tolist()], model)
         similarities = model.similarity_.similarity(items, model.reasonable_items_)
@@ -114,7 +111,7 @@ class Point:
     row: int
 
 
-def weighted_points(model: Any) -> list[Point]:
+def weighted_points(model: Votes) -> list[Point]:
     """Heaviest first. With two classes every weight is given as a vote for one of them."""
     points = []
     for index, (item, label) in enumerate(zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)):
@@ -137,7 +134,7 @@ def most_swayed(space: Space, point: Point, count: int) -> np.ndarray:
     return np.argsort(-space.phi(point.row)[: space.held_out, point.index], kind="stable")[:count]
 
 
-def confusion(model: Any, data: Dataset) -> np.ndarray:
+def confusion(model: Classifier, data: Dataset) -> np.ndarray:
     """True classes × predicted classes."""
     counts = np.zeros((len(model.classes_),) * 2, np.int64)
     np.add.at(

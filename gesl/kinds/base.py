@@ -31,8 +31,8 @@ class Kind(ABC):
     def parse(self, value: Any, reading: Reading, notation: str | None = None) -> Any:
         """One cell, or what a user typed, as an item."""
 
-    def check(self, items: Any) -> Any:
-        """A user's collection, as the estimators take it."""
+    def check(self, items: Any, like: object = None) -> Any:
+        """A user's collection as the estimators take it, with its columns in the order of another one's."""
         return as_items(items)
 
     def pair_work(self, items: Any) -> float:
@@ -59,6 +59,10 @@ class Kind(ABC):
 
     def draw(self, item: Any, colour: str = LEARNED) -> Drawing | str:
         return self.text(item)
+
+    def is_compact(self, items: Any) -> bool:
+        """Whether each is drawn small enough for a narrow card."""
+        return False
 
     def draw_script(self, a: Any, b: Any, steps: Sequence[Step]) -> tuple[Drawing, Drawing] | None:
         """Both items with their edits marked, or None if two aligned rows of symbols show them better."""

@@ -29,5 +29,8 @@ class Bitmaps(Kind):
     def draw(self, item: str, colour: str = LEARNED) -> Drawing:
         return contour(item, colour)
 
+    def is_compact(self, items: Any) -> bool:
+        return True
+
     def symbol_name(self, symbol: str) -> str:
         return _ARROW_OF.get(symbol) or super().symbol_name(symbol)

@@ -41,3 +41,6 @@ class Strings(Kind):
             return [normal_text(as_text(token), reading) for token in tokens]
         limits.check_item_size(len(text := normal_text(as_text(value), reading)))
         return text
+
+    def is_compact(self, items: Any) -> bool:
+        return all(len(self.text(item)) <= 24 for item in items)

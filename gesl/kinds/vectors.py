@@ -19,8 +19,18 @@ _NEAR_SHARE = 0.05
 _BY_CHANCE = 0.01
 
 
-def as_vectors(X: Any, width: int | None = None) -> np.ndarray:
-    """Rows of numbers as a 2-D array, with NaN for a missing one."""
+def column_names(X: object) -> list[str]:
+    """Those of a DataFrame, if they are text and tell its columns apart."""
+    named = isinstance(X, pd.DataFrame) and X.columns.is_unique and all(isinstance(name, str) for name in X.columns)
+    return list(X.columns) if named and isinstance(X, pd.DataFrame) else []
+
+
+def as_vectors(X: Any, width: int | None = None, names: Sequence[str] = ()) -> np.ndarray:
+    """Rows of numbers as a 2-D array, with NaN for a missing one. Named columns are matched to the `names`."""
+    if names and (given := column_names(X)):
+        if lacking := [name for name in names if name not in given]:
+            raise InputError(f"The table lacks {listed(map(quoted, lacking))}, which training had. Add or rename them.")
+        X = X[list(names)]
     if issparse(X):
         check_work("Holding the table in full", 0, 8 * X.shape[0] * X.shape[1], "Use fewer features.")
         X = X.toarray()
@@ -65,6 +75,7 @@ class Vectors(Kind):
     name = "vectors"
     has_edits = False
     options = ("decimal", "missing", "features")
+    prompt = "A number for each feature"
 
     def parse(self, value: Any, reading: Reading, notation: str | None = None) -> np.ndarray:
         cells = row_cells(value, len(reading.features))
@@ -73,8 +84,8 @@ class Vectors(Kind):
             raise InputError("There are no numbers. Give one for each feature, with spaces between them.")
         return number_columns([[cells[at]] for at in order], None, True, lambda _, at: f"at place {order[at] + 1}")[0]
 
-    def check(self, items: Any) -> np.ndarray:
-        return as_vectors(items)
+    def check(self, items: Any, like: object = None) -> np.ndarray:
+        return as_vectors(items, names=column_names(like))
 
     def pair_work(self, items: Any) -> float:
         return 10.0

@@ -6,8 +6,6 @@ import numpy as np
 
 from gesl.work import report, spans
 
-PAIRINGS = ("random", "levenshtein")
-
 _BLOCK_CELLS = 2_000_000
 
 

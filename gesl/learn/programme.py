@@ -30,11 +30,6 @@ _CONJUGATES: dict[str, Callable[[Any], float]] = {
 }
 
 
-def margin_of(eta_gamma: float) -> float:
-    """γ = (e^η − 1) / (e^η + 1)."""
-    return math.tanh(eta_gamma / 2)
-
-
 def residuals(edit_costs: np.ndarray, alike: np.ndarray, b2: float, eta_gamma: float) -> np.ndarray:
     return np.where(alike, edit_costs - b2, b2 + eta_gamma - edit_costs)
 

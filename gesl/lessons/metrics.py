@@ -8,15 +8,15 @@ import numpy as np
 
 from gesl.data.dataset import Dataset
 from gesl.data.demos import demo
-from gesl.model_selection.splits import split
 from gesl.errors import check_number
+from gesl.model_selection.splits import split
 from gesl.models.neighbours import vote
 from gesl.models.vectors.base import distances
 from gesl.models.vectors.fixed import check_order
 from gesl.models.vectors.lmnn import LMNN
 from gesl.models.vectors.sllc import SLLCClassifier
 
-NEIGHBOURS = 3
+_NEIGHBOURS = 3
 SLANT = 30
 MAX_STRETCH = 10.0
 
@@ -66,11 +66,11 @@ def _neighbourhood(slant: float, linear: np.ndarray, p: float) -> Neighbourhood:
     (points, classes), (fresh, truth) = _stripes(_ITEMS, slant, 0), _stripes(_TEST_ITEMS, slant, 1)
 
     def accuracy(apart: np.ndarray) -> float:
-        return float((vote(classes[np.argsort(apart, axis=1)[:, :NEIGHBOURS]], 2) == truth).mean())
+        return float((vote(classes[np.argsort(apart, axis=1)[:, :_NEIGHBOURS]], 2) == truth).mean())
 
     probe, mapped = _PROBE @ _turn(slant), points @ linear.T
     away = distances((linear @ probe)[None], mapped, p)[0]
-    nearest = np.argsort(away)[:NEIGHBOURS]
+    nearest = np.argsort(away)[:_NEIGHBOURS]
     outline = probe + away[nearest[-1]] * unit_ball(p) @ np.linalg.inv(linear).T
     scores = accuracy(distances(fresh @ linear.T, mapped, p)), accuracy(distances(fresh, points))
     return Neighbourhood(points, classes, probe, nearest, outline, *scores)
@@ -106,8 +106,6 @@ class Rings:
 @cache
 def rings(kernel_pca: bool) -> Rings:
     """SLLC on the rings demo, scored on held-out points."""
-    data = demo("rings")
-    parts = split(data.items, data.required_labels(), 0, (0.7, 0.3))
-    train, test = data.take(parts.train), data.take(parts.test)
+    train, test = split(demo("rings"), (0.7, 0.3))
     model = SLLCClassifier(kernel_pca=kernel_pca, random_state=0).fit(train.items, train.labels)
     return Rings(model, test, model.score(test.items, test.labels))

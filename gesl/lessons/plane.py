@@ -35,4 +35,5 @@ class Plane:
             return cls(positions, classes, points, None, None)
         similarities = 2 * np.exp(-cdist(positions, positions[points])) - 1
         phi = np.column_stack([similarities[:, classes[points] == own].mean(axis=1) for own in (0, 1)])
-        return cls(positions, classes, points, phi, Goodness.measured(similarities, classes == 1, classes[points] == 1))
+        goodness = Goodness.measured(similarities, classes == 1, classes[points] == 1, len(points) / len(classes))
+        return cls(positions, classes, points, phi, goodness.balanced)

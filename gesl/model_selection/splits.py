@@ -1,5 +1,6 @@
-"""Stratified parts, in which all repeats of an item stay together."""
+"""Stratified parts, folds and samples. All repeats of an item stay together."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -7,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
-from gesl.errors import InputError, counted, listed, quoted
+from gesl.errors import InputError, check_count, check_number, counted, listed, located, quoted
+
+# The test items are those of this split, for every command and page. Validation items come out of the rest.
+TEST_SHARES = (0.8, 0.2)
+VALIDATION_SHARES = (0.75, 0.25)
+MAX_VALIDATION = 4_000
 
 
-@dataclass(frozen=True)
-class Split:
-    """Indices into the data set, in rising order."""
-
-    train: np.ndarray
-    validation: np.ndarray
-    test: np.ndarray
+def taken(items: Any, indices: Any) -> Any:
+    return items[indices] if isinstance(items, np.ndarray) else [items[index] for index in indices]
 
 
 def repeat_groups(items: Sequence[Any]) -> np.ndarray:
@@ -54,17 +56,86 @@ def check_classes(labels: Sequence[Any]) -> None:
         )
 
 
-def split(items: Sequence[Any], labels: Sequence[Any], seed: int, shares: Sequence[float] = (0.6, 0.2, 0.2)) -> Split:
-    """Training, validation and test parts. With two shares, the validation part is empty."""
-    check_classes(labels)
-    parts = assign_parts(items, labels, shares, seed)
-    trained = Counter(label for label, part in zip(labels, parts, strict=True) if part == 0)
-    if len(set(parts.tolist())) < len(shares) or max(trained.values()) < 2 or len(trained) < 2:
-        raise InputError(
-            f"{counted(len(set(map(identity_of, items))), 'different item')} are too few to train on some and test on "
-            "others. Give at least 5 different items of each class."
-        )
-    last = len(shares) - 1
-    return Split(
-        np.flatnonzero(parts == 0), np.flatnonzero((parts > 0) & (parts < last)), np.flatnonzero(parts == last)
-    )
+def stratified_sample(labels: Any, size: int, seed: int) -> np.ndarray:
+    """Sorted indices that keep the classes' shares, and two of each class if there is room."""
+    classes = np.unique(labels, return_inverse=True)[1]
+    if size >= len(classes):
+        return np.arange(len(classes))
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
+    counts = np.bincount(classes)
+    rank = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    turn = np.where(rank < 2, rank - 2, rank / np.repeat(counts, counts))
+    return np.sort(by_class[np.argsort(turn, kind="stable")[:size]])
+
+
+def split(data: Dataset, shares: Sequence[float] = TEST_SHARES, seed: int = 0) -> list[Dataset]:
+    """Part a data set, with the classes in proportion. Repeats of an item stay in one part.
+
+    Parameters
+    ----------
+    data : Dataset
+    shares : sequence of float
+        One for each part. At the default, the second part holds the test items of every command and page.
+    seed : int
+
+    Examples
+    --------
+    >>> [len(part) for part in gesl.split(words)]
+    [160, 40]
+    """
+    wanted = [check_number("A share", share) for share in shares]
+    parts = assign_parts(data.items, data.required_labels(), wanted, check_count("The seed", seed, 0))
+    return [data.take(np.flatnonzero(parts == part)) for part in range(len(wanted))]
+
+
+def sample(data: Dataset, size: int, seed: int = 0) -> Dataset:
+    """At most `size` of the items, in their order, with the classes in proportion.
+
+    For one `seed`, a smaller sample is part of a larger one.
+
+    Examples
+    --------
+    >>> gesl.sample(words, 4).labels
+    ['english', 'english', 'french', 'french']
+    """
+    size, seed = check_count("size", size), check_count("The seed", seed, 0)
+    return data.take(stratified_sample(data.required_labels(), size, seed))
+
+
+def hold_out(data: Dataset, seed: int, shares: Sequence[float] = TEST_SHARES) -> tuple[Dataset, Dataset]:
+    """`split` in two, or an error if that leaves too little to train or to score on."""
+    labels = data.required_labels()
+    with located(data.name):
+        check_classes(labels)
+        train, held_out = split(data, shares, seed)
+        if not len(held_out) or max(Counter(train.labels).values()) < 2 or len({*train.required_labels()}) < 2:
+            raise InputError(
+                "There are too few items to train on some and test on others. "
+                "Give at least 5 different items of each class."
+            )
+    return train, held_out
+
+
+def data_key(data: Dataset) -> str:
+    content = repr((data.reading, data.labels, [i.tolist() if isinstance(i, np.ndarray) else i for i in data.items]))
+    return hashlib.sha256(content.encode(errors="surrogatepass")).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """A data set, split three ways. A large validation part is sampled, so that the pages stay quick."""
+
+    data: Dataset
+    seed: int
+    without_test: Dataset
+    train: Dataset
+    validation: Dataset
+    test: Dataset
+    key: tuple[str, int]
+
+    @classmethod
+    def of(cls, data: Dataset, seed: int) -> "Parts":
+        rest, test = hold_out(data, seed)
+        train, validation = hold_out(rest, seed, VALIDATION_SHARES)
+        return cls(data, seed, rest, train, sample(validation, MAX_VALIDATION), test, (data_key(data), seed))

@@ -11,6 +11,12 @@ class GESLClassifier(LandmarkClassifier):
     """Learn edit costs, then a sparse classifier on the similarity that they give.
 
     It takes the parameters of `GESL` and of `LandmarkClassifier`. The fitted `GESL` is `similarity_`.
+
+    Examples
+    --------
+    >>> model = gesl.GESLClassifier(random_state=0).fit(words.items, words.labels)
+    >>> model.predict(["nothing", "voulez"]).tolist()
+    ['english', 'french']
     """
 
     def __init__(
@@ -54,6 +60,9 @@ class GESLClassifier(LandmarkClassifier):
 
     def _unfitted_similarity(self, seed: int) -> GESL:
         return GESL(**{name: getattr(self, name) for name in GESL().get_params()}).set_params(random_state=seed)
+
+    def is_sound(self) -> bool:
+        return type(self.similarity_) is GESL and super().is_sound()
 
     @property
     def beta_(self) -> float:

@@ -32,7 +32,7 @@ def limits_by_cell(rules: Sequence[Rule], alphabet: list[str], symmetric: bool) 
             raise InputError("Keeping a symbol is free, and takes no constraint. Name two different symbols.")
         row, column = sorted((index[source], index[target])) if symmetric else (index[source], index[target])
         least, most = limits.get(cell := row * len(index) + column, (0.0, np.inf))
-        limits[cell] = (max(least, cost * (relation != "<=")), min(most, np.inf if relation == ">=" else cost))
+        limits[cell] = (max(least, 0 if relation == "<=" else cost), min(most, np.inf if relation == ">=" else cost))
         if limits[cell][0] > limits[cell][1]:
             raise InputError(
                 f"The constraints on {quoted(source)} to {quoted(target)} contradict each other. Drop one."

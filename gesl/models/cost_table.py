@@ -22,7 +22,7 @@ from gesl.edit.alphabet import MAX_SYMBOLS
 from gesl.errors import InputError, located, quoted
 from gesl.kinds.json_values import as_text
 from gesl.kinds.numbers import number_columns
-from gesl.models.fixed import FixedCosts, priced_part
+from gesl.models.fixed import FixedCosts, costs_of
 
 GAP, OTHER = "(gap)", "(other)"
 
@@ -34,7 +34,7 @@ _ESCAPE = re.compile(r"\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}")
 
 def cost_table(model: Any) -> tuple[list[str], list[list[Any]]]:
     """The columns and rows for a trained model's costs. Cells that were not learned are blank."""
-    similarity = priced_part(model)
+    similarity = costs_of(model)
     names = [GAP, *map(_name_of, similarity.alphabet_)]
     cells = similarity.costs_.astype(object)
     cells[~similarity.learned_ & ~np.eye(len(names), dtype=bool)] = None
@@ -43,12 +43,26 @@ def cost_table(model: Any) -> tuple[list[str], list[list[Any]]]:
 
 
 def save_costs(model: Any, path: str | os.PathLike[str]) -> None:
-    """Write a trained model's cost matrix as .csv, .tsv, .xlsx or .jsonl."""
+    """Write a trained model's cost matrix as .csv, .tsv, .xlsx or .jsonl.
+
+    Examples
+    --------
+    >>> gesl.save_costs(gesl.GESL().fit(words.items, words.labels), "costs.csv")
+    >>> open("costs.csv", encoding="utf-8-sig").read(19)
+    'from / to,(gap),a,b'
+    """
     write_table(Path(path), *cost_table(model))
 
 
 def read_costs(source: Any, **settings: Any) -> FixedCosts:
-    """A table of costs, from a path or an open file, as a similarity. `settings` go to `FixedCosts`."""
+    """A table of costs, from a path or an open file, as a similarity. `settings` go to `FixedCosts`.
+
+    Examples
+    --------
+    >>> gesl.save_costs(gesl.GESL().fit(words.items, words.labels), "costs.csv")
+    >>> gesl.read_costs("costs.csv").alphabet[:3]
+    ['a', 'b', 'c']
+    """
     sources = collect(source)
     if len(sources) != 1:
         raise InputError(f"A cost matrix is one table, and {len(sources)} files were found. Give one.")
@@ -61,8 +75,8 @@ def _name_of(symbol: str) -> str:
     normal = unicodedata.is_normalized("NFC", symbol)
     if normal and _SAFE.fullmatch(symbol):
         return symbol
-    kept = (c if c.isprintable() and c != "\\" and (normal or c.isascii()) else f"\\u{{{ord(c):x}}}" for c in symbol)
-    return f"[{''.join(kept)}]"
+    shown = (c if c.isprintable() and c != "\\" and (normal or c.isascii()) else f"\\u{{{ord(c):x}}}" for c in symbol)
+    return f"[{''.join(shown)}]"
 
 
 def _symbol_of(name: str) -> str | None:

@@ -7,31 +7,40 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.base import clone
 
 from gesl.cache import cached, digest, warm_start
+from gesl.choices import PAIRINGS, SOLVERS
 from gesl.config import check_work
 from gesl.edit.alphabet import MAX_SYMBOLS, alphabet_of, encode, symbol_counts
 from gesl.edit.compare import Counts, pair_costs, pair_counts, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
-from gesl.errors import InputError, check_choice, check_count, check_number, counted, is_auto, quoted
+from gesl.errors import (
+    InputError,
+    Notice,
+    check_choice,
+    check_count,
+    check_flag,
+    check_number,
+    counted,
+    is_auto,
+)
 from gesl.learn.hinge_dual import solve_hinge
-from gesl.learn.pairs import PAIRINGS
 from gesl.learn.programme import LN2, LOSSES, Programme, Solution
 from gesl.learn.reference import nearest_allowed, solve_by_cvxpy
 from gesl.learn.smooth import solve_smooth
 from gesl.models import pairing as rules
+from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
 from gesl.models.constraints import free_cells, limits_by_cell, on_cells
 from gesl.models.inputs import encode_labels, seed_of
 from gesl.models.levenshtein import median_distance, survey
 from gesl.models.similarity import CostSimilarity
-from gesl.work import run_stoppably
-
-SOLVERS = ("dual", "cvxpy")
+from gesl.work import run_stoppably, using_n_jobs
 
 
+@with_parameters
 class GESL(CostSimilarity):
     """Learn what each edit should cost, so that items of one class are cheap to turn into each other.
 
@@ -40,83 +49,89 @@ class GESL(CostSimilarity):
 
     Parameters
     ----------
-    beta : the penalty on the costs. Larger values give smaller, more even costs.
-    eta_gamma : the margin by which unlike pairs should cost more than alike ones.
-    alpha : the share of the items that each item is paired with. A number is honoured or refused, never changed.
-    pairing : "random", or "levenshtein" for the nearest of an item's class and the farthest of the others.
-    loss : "hinge", "logistic" or "squared_hinge".
-    symmetric : whether an operation and its reverse share one cost.
-    blend : from 0 to 1, how far to move the costs toward equal ones, which give the Levenshtein baseline.
-    constraints : rules such as `[("a", "e", "<=", 0.1), ("s", None, "==", 0)]`, where None is the gap; or a function
-        of a cvxpy matrix C and the alphabet that returns cvxpy constraints.
-    solver : "dual", or "cvxpy" for the slow reference.
-    tree_distance : "zhang-shasha" or "selkow".
-    tol : the relative duality gap at which to stop.
-    max_pairs : the cap for an automatic `alpha`.
-    n_jobs : threads; None for every core. The result does not depend on it.
+    beta : float or "auto"
+        The penalty on the costs. Larger values give smaller, more even costs.
+    eta_gamma : float or "auto"
+        The margin by which unlike pairs should cost more than alike ones.
+    alpha : float or "auto"
+        The share of the items that each item is paired with. A number is honoured or refused, never changed.
+    pairing : {"auto", "random", "levenshtein"}
+        "levenshtein" takes the nearest of an item's class and the farthest of the others.
+    loss : {"hinge", "logistic", "squared_hinge"}
+    symmetric : bool
+        Whether an operation and its reverse share one cost.
+    blend : float
+        From 0 to 1, how far to move the costs toward equal ones, which give the Levenshtein baseline.
+    constraints : list or callable, optional
+        Rules such as `[("a", "e", "<=", 0.1), ("s", None, "==", 0)]`, where None is the gap; or a function of a cvxpy
+        matrix C and the alphabet that returns cvxpy constraints.
+    solver : {"dual", "cvxpy"}
+        "cvxpy" is the slow reference. Either stops at the relative duality gap `tol`.
+    tree_distance : {"zhang-shasha", "selkow"}
+    max_pairs : int
+        The cap for an automatic `alpha`.
+    n_jobs : int, optional
+        Threads; None for every core. The result does not depend on it.
 
     Attributes
     ----------
-    alphabet_ : the A sorted symbols.
-    costs_, learned_, seen_ : (A + 1) × (A + 1), from row to column, with the gap first: the costs, which of them were
-        learned, and how often the pairs used each operation. The others cost `unseen_cost_`.
-    pairs_ : the pairs, as indices into the items.
-    b1_, b2_, objective_, duality_gap_, history_ : the thresholds, and the solver's result and progress.
-    beta_, eta_gamma_, alpha_, pairing_ : the settings as used.
-    notices_ : what was capped or drawn.
+    alphabet_ : list of str
+        The A sorted symbols.
+    costs_, learned_, seen_ : ndarray of shape (A + 1, A + 1)
+        From row to column, with the gap first: the costs, which of them were learned, and how often the pairs used
+        each operation. The others cost `unseen_cost_`.
+    pairs_, b1_, b2_, objective_, duality_gap_, history_
+        The pairs as indices into the items, the thresholds, and the solver's result and progress.
+    beta_, eta_gamma_, alpha_, pairing_, notices_
+        The settings as used, and what was capped or drawn.
+
+    Examples
+    --------
+    >>> costs = gesl.GESL(random_state=0).fit_pairs(["w0rd", "b00k", "r0ad"], ["word", "book", "road"])
+    >>> costs.similarity(["d0g"], ["dog"]).round(2).tolist()
+    [[1.0]]
     """
 
+    beta: float | str = "auto"
+    eta_gamma: float | str = "auto"
+    alpha: float | str = "auto"
+    pairing: str = "auto"
+    loss: str = "hinge"
+    symmetric: bool = False
+    blend: float = 0.0
+    constraints: Any = None
+    solver: str = "dual"
+    tree_distance: str = "zhang-shasha"
+    tol: float = 0.0001
+    max_pairs: int = rules.DEFAULT_MAX_PAIRS
+    n_jobs: int | None = None
+    random_state: Any = None
+
+    learns_from_labels = True
     main_settings = ("beta", "eta_gamma", "alpha", "pairing", "blend")
+    saved_fields = CostSimilarity.saved_fields | saved_as(
+        number="beta eta_gamma alpha b1 b2 empirical_loss objective duality_gap", count="n_items n_pairs max_length",
+        numbers="programme_costs history", counts="seen", text="pairing",
+    )  # fmt: skip
 
-    def __init__(
-        self,
-        *,
-        beta: float | str = "auto",
-        eta_gamma: float | str = "auto",
-        alpha: float | str = "auto",
-        pairing: str = "auto",
-        loss: str = "hinge",
-        symmetric: bool = False,
-        blend: float = 0.0,
-        constraints: Any = None,
-        solver: str = "dual",
-        tree_distance: str = "zhang-shasha",
-        tol: float = 1e-4,
-        max_pairs: int = rules.DEFAULT_MAX_PAIRS,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.beta = beta
-        self.eta_gamma = eta_gamma
-        self.alpha = alpha
-        self.pairing = pairing
-        self.loss = loss
-        self.symmetric = symmetric
-        self.blend = blend
-        self.constraints = constraints
-        self.solver = solver
-        self.tree_distance = tree_distance
-        self.tol = tol
-        self.max_pairs = max_pairs
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-
+    @using_n_jobs
     def fit(self, X: Any, y: Any) -> Self:
         self._check_settings()
         items = as_items(X)
         classes, seed = encode_labels(y, len(items))[1], seed_of(self.random_state)
         alphabet, matcher, notices = self._code(items)
-        surveyed, distances = survey(items, self.tree_distance, self.n_jobs)
+        surveyed, distances = survey(items, self.tree_distance)
         pairing = rules.automatic_pairing(classes[surveyed], distances) if is_auto(self.pairing) else self.pairing
         alpha = None if is_auto(self.alpha) else float(self.alpha)
         plan = rules.plan_pairs(matcher, classes, alpha, pairing, self.max_pairs, seed)
-        pairs = rules.make_pairs(matcher, items, classes, plan, pairing, seed, self.n_jobs)
+        pairs = rules.make_pairs(matcher, items, classes, plan, pairing, seed)
         alike = classes[pairs[:, 0]] == classes[pairs[:, 1]]
         self._learn(items, alphabet, matcher, pairs, alike, pairing, median_distance(distances), len(plan.chosen))
         self.alpha_ = plan.alpha
-        self.notices_[:0] = notices + plan.notices
+        self.notices_ = [*notices, *plan.notices, *self.notices_]
         return self
 
+    @using_n_jobs
     def fit_pairs(self, left: Any, right: Any, same: Any = None) -> Self:
         """Learn from pairs, such as misspellings and their corrections, where `same` says which are alike.
 
@@ -126,25 +141,40 @@ class GESL(CostSimilarity):
         items, pairs, alike, drawn = rules.given_pairs(left, right, same, seed_of(self.random_state))
         alphabet, matcher, notices = self._code(items)
         if drawn:
-            notices.append(f"All pairs were alike, so {counted(drawn, 'unlike pair')} came from pairing rows anew.")
+            text = f"All pairs were alike, so {counted(drawn, 'unlike pair')} came from pairing rows anew."
+            notices.append(Notice("assumed", text))
         if alike.all() or not alike.any():
             raise InputError("Costs need both alike and unlike pairs. Give some of each, or more different alike ones.")
         work = len(pairs) * typical_work(matcher, in_matrix=False)
         check_work(f"Learning from {len(pairs):,} pairs", work, 0, "Use fewer or shorter ones.")
-        median = median_distance(survey(items, self.tree_distance, self.n_jobs)[1])
+        median = median_distance(survey(items, self.tree_distance)[1])
         self._learn(items, alphabet, matcher, pairs, alike, "given", median, len(items))
         self.alpha_ = len(pairs) / len(items) ** 2
-        self.notices_[:0] = notices
+        self.notices_ = [*notices, *self.notices_]
         return self
 
     def judges_alike(self, X: Any, pairs: np.ndarray) -> np.ndarray:
         """Whether the e_G of each pair of indices into X is nearer to B2 than to B1."""
         return self.pair_dissimilarity(X, pairs) < (self.b1_ + self.b2_) / 2
 
+    @using_n_jobs
     def pair_dissimilarity(self, X: Any, pairs: np.ndarray, *, as_in_programme: bool = False) -> np.ndarray:
         """e_G of pairs of indices into X. In the programme, unlearned costs are 0 and nothing is blended."""
         prices = Prices.of(self.programme_costs_, 0) if as_in_programme else Prices.of(self.costs_, self.unseen_cost_)
-        return pair_costs(self._matcher(X, None, self.alphabet_), pairs, prices, self.n_jobs)
+        return pair_costs(self._matcher(X, None, self.alphabet_), pairs, prices)
+
+    def for_refitting(self) -> Self:
+        return clone(self).set_params(solver="dual")  # cvxpy's optimum, sooner
+
+    def is_sound(self) -> bool:
+        return (
+            super().is_sound()
+            and self.loss in LOSSES
+            and self.programme_costs_.shape == self.seen_.shape == self.costs_.shape
+            and min(self.programme_costs_.min(), self.eta_gamma_) >= 0
+            and min(self.beta_, self.n_items_, self.n_pairs_, len(self.history_)) > 0
+            and self.history_.shape[1:] == (3,)
+        )
 
     def _check_settings(self) -> None:
         for name, low, high in (("beta", 0, 1e12), ("eta_gamma", 0, 100), ("alpha", 0, 1)):
@@ -153,18 +183,20 @@ class GESL(CostSimilarity):
         check_choice("pairing", self.pairing, ("auto", *PAIRINGS))
         check_choice("loss", self.loss, LOSSES)
         check_choice("solver", self.solver, SOLVERS)
-        if self.symmetric not in (True, False):
-            raise InputError(f"symmetric is {quoted(self.symmetric)}. Give True or False.")
+        if self.symmetric not in (0, 1):
+            check_flag("symmetric", self.symmetric)
         check_number("blend", self.blend, 0, 1, closed=True)
         check_number("tol", self.tol, 0, 1)
         check_count("max_pairs", self.max_pairs, 20)
 
-    def _code(self, items: list[Item]) -> tuple[list[str], Matcher, list[str]]:
+    def _code(self, items: list[Item]) -> tuple[list[str], Matcher, list[Notice]]:
         counts = symbol_counts(items)
         alphabet = alphabet_of(counts)
         (coded,) = encode(alphabet, items)
-        notice = f"Costs were learned for the {MAX_SYMBOLS:,} most frequent of {len(counts):,} symbols."
-        return alphabet, Matcher(coded, coded, self.tree_distance), [notice] * (len(counts) > len(alphabet))
+        notice = Notice(
+            "sampled", f"Costs were learned for the {MAX_SYMBOLS:,} most frequent of {len(counts):,} symbols."
+        )
+        return alphabet, Matcher(coded, coded, self.tree_distance), [notice] if len(counts) > len(alphabet) else []
 
     def _learn(
         self, items: list[Item], alphabet: list[str], matcher: Matcher, pairs: np.ndarray, alike: np.ndarray,
@@ -176,9 +208,7 @@ class GESL(CostSimilarity):
         beta = rules.automatic_beta(median, paired_items, given) if is_auto(self.beta) else float(self.beta)
         eta = rules.automatic_eta(pairing) if is_auto(self.eta_gamma) else float(self.eta_gamma)
         key = (matcher.key, len(alphabet), digest(pairs, alike), symmetric)
-        counts = cached(
-            ("counts", key), partial(pair_counts, matcher, pairs, len(alphabet), self.n_jobs, symmetric=symmetric)
-        )
+        counts = cached(("counts", key), partial(pair_counts, matcher, pairs, len(alphabet), symmetric=symmetric))
         if not len(counts.cells):
             raise InputError("The paired items are all the same, so there are no edits to price. Give different items.")
         counts, bounds, extra = self._constrained(counts, alphabet)
@@ -193,10 +223,9 @@ class GESL(CostSimilarity):
             costs = nearest_allowed(costs, seen > 0, extra)
         notices = []
         if solution.gap > self.tol:
-            notices.append(
-                f"The solver stopped at a gap of {solution.gap:.2g}, above {self.tol:g}. Raise β to get closer."
-            )
-            warnings.warn(notices[0], ConvergenceWarning, stacklevel=3)
+            text = f"The solver stopped at a gap of {solution.gap:.2g}, above {self.tol:g}. Raise β to get closer."
+            notices.append(Notice("unconverged", text))
+            warnings.warn(text, UnconvergedWarning, stacklevel=4)
 
         def matrix(values: np.ndarray, elsewhere: float = 0) -> np.ndarray:
             square = np.full((side, side), elsewhere, values.dtype)

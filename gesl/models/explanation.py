@@ -8,7 +8,9 @@ import numpy as np
 from gesl.edit.script import Step
 from gesl.errors import InputError, check_count, listed, quoted
 from gesl.learn.path import class_scores, predicted_classes
-from gesl.models.inputs import items_for, label_array
+from gesl.model_selection.measures import label_array
+from gesl.models.protocols import HasScripts, Votes, similarity_of
+from gesl.models.similarity import similarities_to
 
 
 class Vote(NamedTuple):
@@ -44,7 +46,7 @@ class Explanation:
     score: Any
     before: dict[Any, list[Neighbour]]
     after: dict[Any, list[Neighbour]]
-    _model: Any = field(repr=False)
+    _model: Votes = field(repr=False)
     _similarities: np.ndarray = field(repr=False)
 
     @property
@@ -70,16 +72,15 @@ class Explanation:
 
     def script(self, point: int) -> list[Step]:
         """The edits from the item to a vote's `point`. The similarity's `step_cost` prices each."""
-        similarity, points = self._model.similarity_, self._model.reasonable_items_
-        if not hasattr(similarity, "script"):
+        similarity, points = similarity_of(self._model), self._model.reasonable_items_
+        if not isinstance(similarity, HasScripts):
             raise InputError("This similarity compares items without edit scripts. Look at the votes instead.")
         return similarity.script(self.item, points[check_count("point", point, 0, len(points) - 1)])
 
 
-def explain(model: Any, item: Any, items: Any, labels: Any, neighbours: int) -> Explanation:
-    similarity, points = model.similarity_, model.reasonable_items_
-    alone = items_for(similarity, [item])
-    similarities = np.asarray(similarity.similarity(alone, points)) if len(points) else np.zeros((1, 0))
+def explain(model: Votes, alone: Any, items: Any, labels: Any, neighbours: int) -> Explanation:
+    """`alone` holds the one item, and it and the `items` are checked."""
+    similarities = similarities_to(model.similarity_, alone, model.reasonable_items_)
     scores = class_scores(similarities, model.coef_)
     before, after = ({}, {}) if items is None else _nearest(model, alone, items, labels, neighbours)
     return Explanation(
@@ -93,9 +94,9 @@ def explain(model: Any, item: Any, items: Any, labels: Any, neighbours: int) -> 
     )
 
 
-def _nearest(model: Any, alone: Any, items: Any, labels: Any, count: int) -> list[dict[Any, list[Neighbour]]]:
+def _nearest(model: Votes, alone: Any, items: Any, labels: Any, count: int) -> list[dict[Any, list[Neighbour]]]:
     similarity, count = model.similarity_, check_count("neighbours", count)
-    items, owners = items_for(similarity, items), () if labels is None else label_array(labels).tolist()
+    owners = () if labels is None else label_array(labels).tolist()
     if not len(items) == len(owners) > 0:
         raise InputError("Neighbours are sought among labelled items. Give items and labels, one for each.")
 

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import field
 from typing import Any, Self
 
 import numpy as np
@@ -13,9 +14,11 @@ from gesl.edit.items import as_items, form_of
 from gesl.edit.matching import CheapestMatcher, Matcher
 from gesl.edit.operations import UNIT_PRICES, Prices
 from gesl.edit.script import Step, checked_costs, edit_script, mean_cost
-from gesl.errors import InputError, check_choice, check_number, counted, is_auto, listed, quoted
+from gesl.errors import InputError, Notice, check_choice, check_number, counted, is_auto, listed, quoted
 from gesl.learn.programme import LN2
-from gesl.models.inputs import taken
+from gesl.model_selection.splits import taken
+from gesl.models.base import saved_as, with_parameters
+from gesl.models.protocols import HasCosts, HasSimilarity, part_with
 from gesl.models.similarity import CostSimilarity
 
 SCRIPTS = ("shortest", "cheapest")
@@ -24,38 +27,39 @@ _SURVEY_ITEMS = 60
 _USABLE_RATIO = 4
 
 
+@with_parameters
 class FixedCosts(CostSimilarity):
     """The similarity 2 exp(−e) − 1 from a cost matrix of your own. Nothing is learned.
 
     Parameters
     ----------
-    costs, alphabet : (A + 1) × (A + 1), from row to column, with the gap first; and the A symbols. Keeping is free.
-    scripts : "shortest" prices a shortest script, as GESL does: that is e_G. "cheapest" gives e_C.
-    unseen_cost : of an edit on a symbol outside the alphabet. None takes the matrix's mean.
-    scale : a factor on every cost. "auto" is 1, unless a typical pair would then be over 4 times as dear or as cheap
-        as ln 2, where the similarity is 0. Then it brings that pair to ln 2, and says so in `notices_`.
+    costs, alphabet : array of shape (A + 1, A + 1), and A symbols
+        From row to column, with the gap first. Keeping is free.
+    scripts : {"shortest", "cheapest"}
+        "shortest" prices a shortest script, as GESL does: that is e_G. "cheapest" gives e_C.
+    unseen_cost : float, optional
+        Of an edit on a symbol outside the alphabet. None takes the matrix's mean.
+    scale : float or "auto"
+        A factor on every cost. "auto" is 1, unless a typical pair would then be over 4 times as dear or as cheap as
+        ln 2, where the similarity is 0. Then it brings that pair to ln 2, and says so in `notices_`.
+
+    Examples
+    --------
+    >>> mine = gesl.FixedCosts([[0, 1, 1], [1, 0, 0.25], [1, 0.5, 0]], ["a", "b"], scale=1).fit(["aa", "ab"])
+    >>> mine.dissimilarity(["aa"], ["bb"]).tolist()
+    [[0.5]]
     """
 
-    main_settings = ("scripts", "scale")
+    costs: Any = field(kw_only=False)
+    alphabet: Sequence[str] = field(kw_only=False)
+    scripts: str = "shortest"
+    unseen_cost: float | None = None
+    scale: float | str = "auto"
+    tree_distance: str = "zhang-shasha"
+    n_jobs: int | None = None
 
-    def __init__(
-        self,
-        costs: Any,
-        alphabet: Sequence[str],
-        *,
-        scripts: str = "shortest",
-        unseen_cost: float | None = None,
-        scale: float | str = "auto",
-        tree_distance: str = "zhang-shasha",
-        n_jobs: int | None = None,
-    ) -> None:
-        self.costs = costs
-        self.alphabet = alphabet
-        self.scripts = scripts
-        self.unseen_cost = unseen_cost
-        self.scale = scale
-        self.tree_distance = tree_distance
-        self.n_jobs = n_jobs
+    main_settings = ("scripts", "scale")
+    saved_fields = CostSimilarity.saved_fields | saved_as(number="scale")
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_choice("scripts", self.scripts, SCRIPTS)
@@ -71,17 +75,20 @@ class FixedCosts(CostSimilarity):
         scale = trial._usable_scale(items) if is_auto(self.scale) else check_number("scale", self.scale)
 
         self.alphabet_, self.form_, self.learned_, self.scale_ = alphabet, trial.form_, trial.learned_, scale
-        self.costs_, self.unseen_cost_, self.notices_ = trial.costs_ * scale, trial.unseen_cost_ * scale, []
+        self.costs_, self.unseen_cost_, notices = trial.costs_ * scale, trial.unseen_cost_ * scale, []
         if given.diagonal()[1:].any():
-            self.notices_.append("Keeping a symbol is free, so the costs on the diagonal were ignored.")
+            notices.append(Notice("changed", "Keeping a symbol is free, so the costs on the diagonal were ignored."))
         if scale != 1 and is_auto(self.scale):
-            self.notices_.append(f"The costs were multiplied by {scale:.3g}, to bring a typical pair's to ln 2.")
+            text = f"The costs were multiplied by {scale:.3g}, to bring a typical pair's to ln 2."
+            notices.append(Notice("changed", text))
         if foreign := sorted(symbols.keys() - alphabet):
-            self.notices_.append(
-                f"The costs lack {counted(len(foreign), 'symbol')} of the items: {listed(map(quoted, foreign))}. "
-                f"Each edit of those costs {self.unseen_cost_:.3g}."
-            )
+            text = f"The costs lack {counted(len(foreign), 'symbol')} of the items: {listed(map(quoted, foreign))}."
+            notices.append(Notice("assumed", f"{text} Each edit of those costs {self.unseen_cost_:.3g}."))
+        self.notices_ = notices
         return self
+
+    def is_sound(self) -> bool:
+        return super().is_sound() and self.scripts in SCRIPTS
 
     def script(self, a: Any, b: Any) -> list[Step]:
         if self.scripts == "shortest":
@@ -111,30 +118,36 @@ class FixedCosts(CostSimilarity):
         return 1.0 if 1 / _USABLE_RATIO <= typical / LN2 <= _USABLE_RATIO else LN2 / typical
 
 
-def priced_part(model: Any) -> Any:
-    """The fitted similarity with a cost matrix that `model` is, or holds."""
-    similarity = getattr(model, "similarity_", model)
-    similarity = getattr(similarity, "estimator", similarity)
-    if not isinstance(similarity, CostSimilarity) or not hasattr(similarity, "costs_"):
+def costs_of(model: object) -> HasCosts:
+    if (similarity := part_with(model, HasCosts)) is None:
         raise InputError("This model has no matrix of edit costs. Give a trained GESL or FixedCosts model.")
     return similarity
 
 
 def with_cost(model: Any, source: str | None, target: str | None, cost: float) -> Any:
-    """A copy of a trained classifier with one cost changed, and the same points and weights. None is the gap.
+    """A copy of a trained classifier with one cost changed, and the same points and weights.
 
-    Where the costs were learned as symmetric, the reverse operation changes too.
+    Parameters
+    ----------
+    source, target : str or None
+        The operation; None is the gap. Where the costs were learned as symmetric, the reverse changes too.
+
+    Examples
+    --------
+    >>> changed = gesl.with_cost(gesl.GESLClassifier(lam=3).fit(words.items, words.labels), "a", "e", 0.5)
+    >>> changed.similarity_.dissimilarity(["bad"], ["bed"]).tolist()
+    [[0.5]]
     """
-    similarity, cost = copy.copy(priced_part(model)), check_number("The cost", cost, 0, 1e6, closed=True)
+    similarity, cost = copy.copy(costs_of(model)), check_number("The cost", cost, 0, 1e6, closed=True)
     if source == target or (cell := similarity.cell_of(Step(source, target, None, None))) is None:
         raise InputError(f"{quoted(source)} to {quoted(target)} has no cost. Name two different symbols of the model.")
     similarity.costs_, similarity.learned_ = similarity.costs_.copy(), similarity.learned_.copy()
-    for changed in [cell, cell[::-1]] if getattr(similarity, "symmetric", False) else [cell]:
+    for changed in [cell, cell[::-1]] if similarity.symmetric else [cell]:
         similarity.costs_[changed], similarity.learned_[changed] = cost, True
-    if not hasattr(model, "similarity_"):
+    if not isinstance(model, HasSimilarity):
         return similarity
-    model = copy.copy(model)
-    model.similarity_ = similarity
     names = ["the gap" if symbol is None else quoted(symbol) for symbol in (source, target)]
-    model.notices_ = [*getattr(model, "notices_", ()), f"{names[0]} to {names[1]} was set to {cost:g} after training."]
-    return model
+    notice = Notice("changed", f"{names[0]} to {names[1]} was set to {cost:g} after training.")
+    changed_model: Any = copy.copy(model)
+    changed_model.similarity_, changed_model.notices_ = similarity, [*changed_model.notices_, notice]
+    return changed_model

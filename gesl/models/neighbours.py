@@ -1,16 +1,14 @@
 """k nearest neighbours, over any of the similarities."""
 
+from dataclasses import field
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from gesl.errors import check_count
+from gesl.models.base import Size, in_blocks, saved_as, with_parameters
 from gesl.models.inputs import encode_labels, items_for, seed_of
-from gesl.models.landmarks import SimilarityClassifier
-from gesl.work import spans, watch_as
-
-_BLOCK_CELLS = 4_000_000
+from gesl.models.similarity import SimilarityClassifier, fit_similarity
 
 
 def vote(neighbour_classes: np.ndarray, class_count: int) -> np.ndarray:
@@ -21,42 +19,63 @@ def vote(neighbour_classes: np.ndarray, class_count: int) -> np.ndarray:
     return neighbour_classes[rows, np.take_along_axis(votes, neighbour_classes, axis=1).argmax(axis=1)]
 
 
+@with_parameters
 class NeighboursClassifier(SimilarityClassifier):
     """Give an item the commonest class among its `k` least dissimilar training items, all of which are kept.
 
-    `similarity` is cloned and fitted. Wrap a fitted one in scikit-learn's `FrozenEstimator` to reuse it.
+    Parameters
+    ----------
+    similarity : estimator
+        Cloned and fitted. Wrap a fitted one in scikit-learn's `FrozenEstimator` to reuse it.
+    k : int
+
+    Examples
+    --------
+    >>> model = gesl.NeighboursClassifier(gesl.Levenshtein()).fit(["cat", "cot", "dog", "dig"], list("ccdd"))
+    >>> model.predict(["dug"]).tolist()
+    ['d']
     """
 
-    def __init__(self, similarity: Any, *, k: int = 1, random_state: Any = None) -> None:
-        self.similarity = similarity
-        self.k = k
-        self.random_state = random_state
+    similarity: Any = field(kw_only=False)
+    k: int = 1
+    random_state: Any = None
+
+    saved_fields = saved_as(labels="classes", items="items", counts="item_classes", count="k", estimator="similarity")
+    main_settings = ("k",)
 
     def fit(self, X: Any, y: Any) -> Self:
         similarity = self._unfitted_similarity(seed_of(self.random_state))
         items = items_for(similarity, X)
-        labels, classes = encode_labels(y, len(items))
+        classes, targets = encode_labels(y, len(items))
         k = check_count("k", self.k, 1, len(items))
-        self.similarity_ = similarity.fit(items, classes)
-        self.classes_, self.items_, self.item_classes_, self.k_, self.reading_ = labels, items, classes, k, None
+        self.similarity_ = fit_similarity(similarity, X, items, targets)
+        self.notices_ = list(getattr(self.similarity_, "notices_", ()))
+        self.classes_, self.items_, self.item_classes_, self.k_, self.reading_ = classes, items, targets, k, None
         return self
 
     def kneighbors(self, X: Any) -> np.ndarray:
         """Items × k indices into the training items, nearest first, and in training order where they tie."""
-        check_is_fitted(self)
-        items = items_for(self.similarity_, X)
-        nearest = np.empty((len(items), self.k_), np.int64)
-        for rows in spans(len(items), max(1, _BLOCK_CELLS // len(self.items_))):
-            with watch_as("Finding neighbours", rows.start / len(items), rows.stop / len(items)):
-                distances = self.similarity_.dissimilarity(items[rows], self.items_)
-            if self.k_ == 1:
-                nearest[rows, 0] = distances.argmin(axis=1)
-            else:
-                nearest[rows] = np.argsort(distances, axis=1, kind="stable")[:, : self.k_]
-        return nearest
 
-    def predict(self, X: Any) -> np.ndarray:
-        return self.predict_with_scores(X)[0]
+        def nearest(block: Any) -> np.ndarray:
+            distances = self.similarity_.dissimilarity(block, self.items_)
+            if self.k_ == 1:
+                return distances.argmin(axis=1)[:, None]
+            return np.argsort(distances, axis=1, kind="stable")[:, : self.k_].copy()
+
+        return in_blocks(nearest, self._new_items(X), len(self.items_), self.k_).astype(np.int64)
+
+    @property
+    def size_(self) -> Size:
+        return Size(len(self.items_))
+
+    def is_sound(self) -> bool:
+        targets = self.item_classes_
+        return (
+            self._can_compare(self.items_)
+            and targets.shape == (len(self.items_),)
+            and 0 <= targets.min() <= targets.max() < len(self.classes_)
+            and 1 <= self.k_ <= len(targets)
+        )
 
     def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """The predictions, and the share of the neighbours that agree with each."""

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from gesl.cache import cached, digest
-from gesl.config import check_work
+from gesl.choices import BETAS
+from gesl.config import allowed_items, allowed_work, check_work
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
 from gesl.edit.items import Item, as_items, identity_of
 from gesl.edit.matching import Matcher
-from gesl.errors import InputError
+from gesl.errors import InputError, Notice, sample_notices
 from gesl.learn.pairs import levenshtein_pairs, pair_count, partners_per_side, random_pairs
-from gesl.models.inputs import stratified_sample
+from gesl.model_selection.splits import stratified_sample
 from gesl.work import watch_as
 
 DEFAULT_ALPHA = 0.1
 DEFAULT_MAX_PAIRS = 200_000
-BETAS = tuple(float(f"{digit}e{power}") for power in range(-7, 1) for digit in (1, 3))
 
 _TIGHT_CLUSTERS = 0.92
 _FEWEST_PARTNERS = 10
@@ -52,7 +52,7 @@ class PairPlan:
     chosen: np.ndarray
     partners: int
     alpha: float
-    notices: list[str]
+    notices: list[Notice]
 
 
 def plan_pairs(
@@ -65,24 +65,26 @@ def plan_pairs(
     if alpha is not None:
         partners = partners_per_side(alpha, total)
     else:
-        most = min(max_pairs, max(_FEWEST_PAIRS, int(AUTOMATIC_SECONDS * 1e9 / script_work)))
+        most = min(max_pairs, max(_FEWEST_PAIRS, int(allowed_work() / script_work)))
         size = min(total, max(most // (2 * _FEWEST_PARTNERS), min(most // 2, round((most / DEFAULT_ALPHA) ** 0.5))))
         if pairing == "levenshtein":
-            size = min(size, _MOST_ITEMS_BY_DISTANCE, max(50, int((AUTOMATIC_SECONDS * 1e9 / distance_work) ** 0.5)))
+            size = min(
+                size, allowed_items(_MOST_ITEMS_BY_DISTANCE), max(50, int((allowed_work() / distance_work) ** 0.5))
+            )
         chosen = stratified_sample(classes, size, seed)
         wanted = partners_per_side(DEFAULT_ALPHA, size)
         partners = min(wanted, most // (2 * size))
         alpha = DEFAULT_ALPHA if partners == wanted else 2 * partners / size
-        if size < total:
-            notices.append(f"The costs were learned from a sample of {size:,} of the {total:,} items.")
+        notices = sample_notices("The costs were learned from", size, total)
         if partners < wanted:
-            notices.append(f"α was lowered from {DEFAULT_ALPHA:g} to {alpha:.2g}, to stay within {most:,} pairs.")
+            text = f"α was lowered from {DEFAULT_ALPHA:g} to {alpha:.2g}, to stay within {most:,} pairs."
+            notices.append(Notice("sampled", text))
 
     pairs = pair_count(classes[chosen], partners)
     entries = min(float(matcher.x.lengths.mean()), matcher.code_count**2)
     check_work(
         f"Learning from {pairs:,} pairs",
-        pairs * script_work + (pairing == "levenshtein") * len(chosen) ** 2 * distance_work,
+        pairs * script_work + (len(chosen) ** 2 * distance_work if pairing == "levenshtein" else 0),
         pairs * (130 + 13 * entries),
         "Lower alpha or leave it on auto, pair at random, or use fewer or shorter items.",
     )

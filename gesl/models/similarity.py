@@ -1,21 +1,27 @@
 """What the classifiers need from a similarity, and what all similarities of strings and trees share."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator
+from sklearn.base import clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from gesl.choices import TREE_DISTANCES
 from gesl.edit.alphabet import encode
-from gesl.edit.compare import cost_matrix, typical_work
-from gesl.edit.items import as_items, form_of
+from gesl.edit.compare import cost_matrix, distance_work
+from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
 from gesl.edit.script import Step, edit_script
 from gesl.errors import InputError
+from gesl.kinds.reading import Reading
+from gesl.kinds.vectors import column_names
+from gesl.models.base import Classifier, Estimator, saved_as
+from gesl.models.inputs import items_for
+from gesl.models.protocols import similarity_of
+from gesl.work import using_n_jobs
 
 _EXPECTED = {
     "text": "strings. Pass each item as one str",
@@ -24,11 +30,30 @@ _EXPECTED = {
 }
 
 
-class Similarity(BaseEstimator):
+def check_form(items: Iterable[Item], form: str) -> None:
+    if any(form_of(item) != form for item in items):
+        raise InputError(f"The model was trained on {_EXPECTED[form]}.")
+
+
+def reading_for(form: str) -> Reading:
+    return Reading(kind="trees" if form == "trees" else "strings", tokens=form == "tokens")
+
+
+class Similarity(Estimator):
     """`fit(X, y)`, then `similarity(X, Y)` in [−1, 1] and `dissimilarity(X, Y)`, each from every X to every Y."""
+
+    learns_from_labels: ClassVar[bool] = False
+    matrix_per_class: ClassVar[bool] = False
 
     def check_items(self, X: Any) -> Any:
         raise NotImplementedError
+
+    def usual_reading(self) -> Reading:
+        raise NotImplementedError
+
+    def for_refitting(self) -> Self:
+        """An unfitted copy, to learn the like from a part of the training items."""
+        return clone(self)
 
     def pair_work(self, items: Any) -> float:
         """Nanoseconds for one entry of a similarity matrix."""
@@ -45,7 +70,7 @@ class Similarity(BaseEstimator):
 
     def plain_distance(self, X: Any, Y: Any) -> np.ndarray:
         """How far apart items are before anything is learned."""
-        return cdist(self.check_items(X), self.check_items(Y))
+        raise NotImplementedError
 
 
 class EditSimilarity(Similarity):
@@ -62,11 +87,17 @@ class EditSimilarity(Similarity):
         return as_items(X)
 
     def pair_work(self, items: Any) -> float:
-        (coded,) = encode([], items[:: len(items) // 1_000 + 1])
-        return typical_work(Matcher(coded, coded, self.tree_distance), in_matrix=True)
+        return distance_work(items, self.tree_distance)
 
+    def usual_reading(self) -> Reading:
+        return reading_for(self.form_)
+
+    def is_sound(self) -> bool:
+        return self.form_ in _EXPECTED and self.tree_distance in TREE_DISTANCES
+
+    @using_n_jobs
     def plain_distance(self, X: Any, Y: Any) -> np.ndarray:
-        return cost_matrix(self._matcher(X, Y), n_jobs=self.n_jobs)
+        return cost_matrix(self._matcher(X, Y))
 
     def script(self, a: Any, b: Any) -> list[Step]:
         return edit_script(a, b, tree_distance=self.tree_distance)
@@ -75,9 +106,7 @@ class EditSimilarity(Similarity):
         check_is_fitted(self)
         sources = as_items(X)
         targets = sources if Y is None else as_items(Y)
-        for item in (*sources[:1], *targets[:1]):
-            if form_of(item) != self.form_:
-                raise InputError(f"The model was trained on {_EXPECTED[self.form_]}.")
+        check_form([*sources[:1], *targets[:1]], self.form_)
         x, y = encode(alphabet, sources, targets)
         return Matcher(x, y, self.tree_distance)
 
@@ -89,11 +118,26 @@ class CostSimilarity(EditSimilarity):
     costs_: np.ndarray
     learned_: np.ndarray
     unseen_cost_: float
+    symmetric = False
+    scripts = "shortest"
+    saved_fields = saved_as(
+        text="form", texts="alphabet", notices="notices", numbers="costs", flags="learned", number="unseen_cost"
+    )
 
+    def is_sound(self) -> bool:
+        side = len(self.alphabet_) + 1
+        return (
+            super().is_sound()
+            and len(set(self.alphabet_)) == side - 1
+            and self.costs_.shape == self.learned_.shape == (side, side)
+            and min(self.costs_.min(), self.unseen_cost_) >= 0
+        )
+
+    @using_n_jobs
     def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
         """e_G from each item of X to each item of Y."""
         check_is_fitted(self)
-        return cost_matrix(self._matcher(X, Y, self.alphabet_), Prices.of(self.costs_, self.unseen_cost_), self.n_jobs)
+        return cost_matrix(self._matcher(X, Y, self.alphabet_), Prices.of(self.costs_, self.unseen_cost_))
 
     def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
         similarities = np.negative(dissimilarities)  # the one new array: these matrices are large
@@ -110,3 +154,40 @@ class CostSimilarity(EditSimilarity):
     def step_cost(self, step: Step) -> float:
         cell = self.cell_of(step)
         return 0.0 if step.action == "keep" else self.unseen_cost_ if cell is None else float(self.costs_[cell])
+
+
+class SimilarityClassifier(Classifier):
+    """What classifiers over a similarity share."""
+
+    similarity: Any
+    similarity_: Any
+
+    def usual_reading(self) -> Reading:
+        return similarity_of(self).usual_reading()
+
+    def _unfitted_similarity(self, seed: int) -> Any:
+        if not callable(getattr(self.similarity, "similarity", None)):
+            raise InputError("similarity must be an estimator with a similarity(X, Y) method, such as gesl.GESL().")
+        similarity = clone(self.similarity)
+        if similarity.get_params().get("random_state", 0) is None:
+            similarity.set_params(random_state=seed)
+        return similarity
+
+    def _new_items(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return items_for(self.similarity_, self._named_columns(X))
+
+    def _can_compare(self, items: Any) -> bool:
+        """Whether loaded items are such as the similarity takes. If they are not, this may also raise."""
+        checked = self.similarity_.check_items(items)
+        return not isinstance(self.similarity_, EditSimilarity) or {*map(form_of, checked)} <= {self.similarity_.form_}
+
+
+def similarities_to(similarity: Any, items: Any, points: Any) -> np.ndarray:
+    """Items × points, of which there may be none; with a first axis if each class has a similarity of its own."""
+    return np.asarray(similarity.similarity(items, points), float) if len(points) else np.zeros((len(items), 0))
+
+
+def fit_similarity(similarity: Any, X: Any, items: Any, targets: np.ndarray) -> Any:
+    """On the checked `items`; or on a table of numbers as it was given, so that it learns the columns' names."""
+    return similarity.fit(X if isinstance(items, np.ndarray) and column_names(X) else items, targets)

@@ -1,23 +1,26 @@
 """The paper's learned rival: a stochastic edit transducer, trained by expectation–maximisation."""
 
+from dataclasses import field
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from gesl.cache import cached, digest
-from gesl.config import check_work
+from gesl.choices import SHAPES
+from gesl.config import allowed_items, allowed_work, check_work
 from gesl.edit.alphabet import alphabet_of, encode, symbol_counts
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
-from gesl.errors import InputError, check_choice, check_count
+from gesl.errors import InputError, check_choice, check_count, sample_notices
 from gesl.learn.transduction import expected_counts, likeliest_table, log_probabilities, matrix_work, step_work
-from gesl.models.inputs import encode_labels, seed_of, stratified_sample
-from gesl.models.levenshtein import SHAPES, Levenshtein
+from gesl.model_selection.splits import stratified_sample
+from gesl.models.base import saved_as, with_parameters
+from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.levenshtein import Levenshtein
 from gesl.models.pairing import PairPlan, make_pairs
-from gesl.models.schema import Schema, all_of
 from gesl.models.similarity import EditSimilarity
-from gesl.work import watch_as
+from gesl.work import using_n_jobs, watch_as
 
 MODELS = ("conditional", "joint")
 
@@ -30,43 +33,48 @@ _SURVEY_WORK = 2e8
 _SURVEY_ITEMS = 300
 
 
+@with_parameters
 class Transducer(EditSimilarity):
     """Learn how likely each edit is between strings of one class. A pair's probability p sums over all its scripts.
 
-    The distance is −ln p, and it becomes a similarity as the Levenshtein distance does, in either `shape`.
-
     Parameters
     ----------
-    model : "conditional" for p(target | source), after Oncina and Sebban; "joint" for Ristad and Yianilos's model.
-    shape : "exponential" or "linear", as for `Levenshtein`.
-    partners : each item is paired with so many of the nearest of its class.
+    model : {"conditional", "joint"}
+        p(target | source), after Oncina and Sebban; or Ristad and Yianilos's model.
+    shape : {"exponential", "linear"}
+        How the distance −ln p becomes a similarity, as in `Levenshtein`.
+    partners : int
+        Each item is paired with so many of the nearest of its class.
 
     Attributes
     ----------
-    alphabet_ : the A sorted symbols.
-    probabilities_ : (A + 2) × (A + 2), from row to column. The gap is first, and one symbol that stands for all
-        unseen ones is last. The probability of stopping is at [0, 0].
-    pairs_, history_ : the pairs, and at each step their log-likelihood, with the pseudo-counts as observations.
+    alphabet_, probabilities_ : A sorted symbols, and an array of shape (A + 2, A + 2)
+        From row to column. The gap is first, and one symbol that stands for all unseen ones is last. The probability
+        of stopping is at [0, 0].
+    pairs_, history_
+        The pairs, and at each step their log-likelihood, with the pseudo-counts as observations.
+
+    Examples
+    --------
+    >>> learned = gesl.Transducer(random_state=0).fit(words.items, words.labels)
+    >>> int(learned.log_probability(["night"], ["nuit", "light"]).argmax())
+    1
     """
 
+    model: str = field(default="conditional", kw_only=False)
+    shape: str = "exponential"
+    partners: int = 5
+    n_jobs: int | None = None
+    random_state: Any = None
+
+    learns_from_labels = True
     main_settings = ("model", "shape")
     tree_distance = "zhang-shasha"
+    saved_fields = saved_as(
+        texts="alphabet", notices="notices", numbers="probabilities history", text="form", number="scale"
+    )
 
-    def __init__(
-        self,
-        model: str = "conditional",
-        *,
-        shape: str = "exponential",
-        partners: int = 5,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.model = model
-        self.shape = shape
-        self.partners = partners
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-
+    @using_n_jobs
     def fit(self, X: Any, y: Any) -> Self:
         joint = check_choice("model", self.model, MODELS) == "joint"
         check_choice("shape", self.shape, SHAPES)
@@ -77,12 +85,14 @@ class Transducer(EditSimilarity):
         alphabet = alphabet_of(symbol_counts(items))
         (coded,) = encode(alphabet, items)
         work = partners * float(step_work((coded.lengths + 1.0) ** 2).mean())
-        size = min(_MOST_ITEMS, max(_FEWEST_ITEMS, classes.max() + 2, int(_STEP_WORK / work)))
+        size = min(
+            allowed_items(_MOST_ITEMS), max(_FEWEST_ITEMS, classes.max() + 2, int(allowed_work(_STEP_WORK) / work))
+        )
         chosen = stratified_sample(classes, size, seed)
         memory = 16 * float(coded.lengths[chosen].max()) ** 2
         check_work("Training the transducer", _MAX_STEPS * len(chosen) * work, memory, "Shorten the items.")
         plan = PairPlan(chosen, partners, 0, [])
-        pairs = make_pairs(Matcher(coded, coded), items, classes, plan, "levenshtein", seed, self.n_jobs)
+        pairs = make_pairs(Matcher(coded, coded), items, classes, plan, "levenshtein", seed)
         pairs = pairs[classes[pairs[:, 0]] == classes[pairs[:, 1]]]
 
         def train() -> tuple[np.ndarray, np.ndarray]:
@@ -91,7 +101,7 @@ class Transducer(EditSimilarity):
             table, history = likeliest_table(prior, joint), []
             for step in range(_MAX_STEPS):
                 with watch_as("Training the transducer", step / _MAX_STEPS, (step + 1) / _MAX_STEPS):
-                    counts, likelihood = expected_counts(coded, pairs, table, self.n_jobs)
+                    counts, likelihood = expected_counts(coded, pairs, table)
                 history.append(likelihood + float((prior * np.log(table)).sum()))
                 table = likeliest_table(counts + prior, joint)
                 if step and history[-1] - history[-2] < _TOLERANCE * abs(likelihood):
@@ -102,22 +112,22 @@ class Transducer(EditSimilarity):
         scale = self._scale(items, alphabet, table)
         self.alphabet_, self.form_, self.pairs_, self.scale_ = alphabet, form_of(items[0]), pairs, scale
         self.probabilities_, self.history_ = table.copy(), history.copy()
-        notice = f"The transducer learned from a sample of {len(chosen):,} of the {len(items):,} items."
-        self.notices_ = [notice] * (len(chosen) < len(items))
+        self.notices_ = sample_notices("The transducer learned from", len(chosen), len(items))
         return self
 
     def _scale(self, items: list[Item], alphabet: list[str], table: np.ndarray) -> float:
         count = min(_SURVEY_ITEMS, max(3, int((_SURVEY_WORK / self.pair_work(items)) ** 0.5)))
         (coded,) = encode(alphabet, [items[at] for at in np.random.default_rng(0).permutation(len(items))[:count]])
-        distances = -log_probabilities(coded, coded, table, self.n_jobs)[~np.eye(len(coded), dtype=bool)]
+        distances = -log_probabilities(coded, coded, table)[~np.eye(len(coded), dtype=bool)]
         return float(np.median(distances) if self.shape == "exponential" else distances.max())
 
+    @using_n_jobs
     def log_probability(self, X: Any, Y: Any = None) -> np.ndarray:
         """ln p with each item of X as the source, and each item of Y as the target."""
         check_is_fitted(self)
         matcher, table = self._matcher(X, Y, self.alphabet_), self.probabilities_
         key = ("transductions", matcher.key, digest(table))
-        return cached(key, lambda: log_probabilities(matcher.x, matcher.y, table, self.n_jobs)).copy()
+        return cached(key, lambda: log_probabilities(matcher.x, matcher.y, table)).copy()
 
     def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
         """−ln p with each item of Y, a landmark or a neighbour, as the source. Else short ones would be near to all."""
@@ -128,24 +138,14 @@ class Transducer(EditSimilarity):
     def pair_work(self, items: Any) -> float:
         return matrix_work(float(np.mean([len(item) for item in items])))
 
-
-def _is_sound(model: Transducer) -> bool:
-    side, table = len(model.alphabet_) + 2, model.probabilities_
-    return (
-        model.form_ in ("text", "tokens")
-        and model.shape in SHAPES
-        and model.scale_ > 0
-        and len(set(model.alphabet_)) == side - 2
-        and table.shape == (side, side)
-        and table.min() > 0
-        and (table[0, 1:].sum() + table[1:].sum(axis=1)).max(initial=0) < 1 + 1e-9
-    )
-
-
-_FIELDS = {
-    **all_of("texts", "alphabet", "notices"),
-    **all_of("numbers", "probabilities", "history"),
-    "form": "text",
-    "scale": "number",
-}
-TRANSDUCER_SCHEMAS = (Schema(Transducer, _FIELDS, _is_sound),)
+    def is_sound(self) -> bool:
+        side, table = len(self.alphabet_) + 2, self.probabilities_
+        return (
+            self.form_ in ("text", "tokens")
+            and self.shape in SHAPES
+            and self.scale_ > 0
+            and len(set(self.alphabet_)) == side - 2
+            and table.shape == (side, side)
+            and table.min() > 0
+            and (table[0, 1:].sum() + table[1:].sum(axis=1)).max(initial=0) < 1 + 1e-9
+        )

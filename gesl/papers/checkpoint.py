@@ -4,14 +4,13 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import gesl
+from gesl.config import current_budget
 from gesl.errors import InputError
-from gesl.parallel import run_fits
+from gesl.parallel import Task, run_fits
 from gesl.paths import write_atomically
-
-Task = TypeVar("Task")
 
 _FORMAT = "gesl-fits"
 
@@ -29,7 +28,9 @@ class Checkpoint:
         self, function: Callable[[Task], Any], tasks: Sequence[Task], names: Sequence[str], stage: str
     ) -> Iterator[Any]:
         """Like `run_fits`, for results that JSON can hold. A task's name spells out all that its result rests on."""
-        keys = [hashlib.sha256(f"{gesl.__version__} {name}".encode()).hexdigest()[:32] for name in names]
+        keys = [
+            hashlib.sha256(f"{gesl.__version__} {current_budget()} {name}".encode()).hexdigest()[:32] for name in names
+        ]
         self.resumed |= self._inherited.intersection(keys)
         missing = {key: task for key, task in zip(keys, tasks, strict=True) if key not in self._fits}
         arriving = run_fits(function, list(missing.values()), stage)

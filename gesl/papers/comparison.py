@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import stdtr
 
 from gesl.data.dataset import Dataset
-from gesl.errors import check_choice, check_count
-from gesl.papers.design import STUDIES, Design, Method, Study, design_for, studies_for
+from gesl.errors import check_choice, check_count, counted
+from gesl.inspection.runs import Request
 from gesl.papers.checkpoint import Checkpoint
-from gesl.inspection.runs import default_settings
-from gesl.papers.trials import Draw, Score, Trial, chosen, draws, run_trial
+from gesl.papers.design import STUDIES, Contender, Design, Study, design_for, studies_for
+from gesl.papers.trials import Attempt, Draw, Outcome, chosen, draws, run_attempt
 from gesl.theory.certificate import SIGNIFICANCE
 
 
@@ -32,11 +32,11 @@ def resampled_p_value(leads: np.ndarray, test_items: int, pool_items: float) -> 
 class Series:
     """One method. `scores[x][repeat]` holds the classifiers that validation chose from, or None until it is done."""
 
-    method: Method
-    scores: tuple[tuple[list[Score] | None, ...], ...]
+    method: Contender
+    scores: tuple[tuple[list[Outcome] | None, ...], ...]
 
     def values(self, field: str, within: float = np.inf) -> np.ndarray:
-        """x × repeats of one field of the chosen `Score`, with NaN where there is none yet."""
+        """x × repeats of one field of the chosen `Outcome`, with NaN where there is none yet."""
         return np.array(
             [[np.nan if one is None else getattr(chosen(one, within), field) for one in row] for row in self.scores]
         )
@@ -93,8 +93,8 @@ class Comparison:
 
     def _figures(self, series: Series, joint: str) -> str:
         accuracy, size = (float(self.judged(series, field).mean()) for field in ("test", "size"))
-        points = f"{joint}{size:.0f} reasonable point{'s' * (round(size) != 1)}" * self.study.has_sizes
-        return f"{accuracy:.1%}{points}"
+        is_sized = self.study.has_sizes and series.method.has_points
+        return f"{accuracy:.1%}{joint}{counted(round(size), 'reasonable point')}" if is_sized else f"{accuracy:.1%}"
 
     def protocol(self) -> str:
         sizes, name = self.design.sizes, self.study.name
@@ -125,14 +125,11 @@ def p_text(p: float) -> str:
 
 
 def compare(
-    study: str, data: Dataset, settings: Any = None, *, rival: bool = True, repeats: int = 5
+    study: str, data: Dataset, request: Request, *, rival: bool = True, repeats: int = 5
 ) -> Iterator[Comparison]:
-    """Run one of `studies_for(data.kind)`, at sizes that suit the data. Each result holds all the earlier ones.
-
-    With `rival`, the transducer takes part where it can: for strings and bitmaps.
-    """
-    check_choice("The study", study, [one.name for one in studies_for(data.kind)])
-    design = design_for(data, settings or default_settings(data.kind, 0), rival, check_count("repeats", repeats, 2))
+    """Run one of the method's studies, at sizes that suit the data. Each result holds all the earlier ones."""
+    check_choice("The study", study, [one.name for one in studies_for(request.method, data.kind)])
+    design = design_for(data, request, rival, check_count("repeats", repeats, 2))
     return run_study(STUDIES[study], data, design, Checkpoint())
 
 
@@ -149,21 +146,21 @@ def run_study(study: Study, data: Dataset, design: Design, checkpoint: Checkpoin
     ]
     trials = [trial for *_, trial in plan]
     grid: list[list[list[Any]]] = [[[None] * sizes.repeats for _ in xs] for _ in methods]
-    results = checkpoint.run(run_trial, trials, [trial.name for trial in trials], study.title)
+    results = checkpoint.run(run_attempt, trials, [trial.name for trial in trials], study.title)
     for done, (result, (row, places, repeat, _)) in enumerate(zip(results, plan, strict=True), 1):
         for place in places:
-            grid[row][place][repeat] = [Score(*numbers) for numbers in result[place if len(result) > 1 else 0]]
+            grid[row][place][repeat] = [Outcome(*numbers) for numbers in result[place if len(result) > 1 else 0]]
         series = tuple(Series(method, tuple(map(tuple, rows))) for method, rows in zip(methods, grid, strict=True))
         yield Comparison(study, tuple(xs), series, design, done, len(plan))
 
 
 def _trials(
-    study: Study, method: Method, design: Design, draw: Draw, xs: Sequence[Any]
-) -> list[tuple[Sequence[int], Trial]]:
+    study: Study, method: Contender, design: Design, draw: Draw, xs: Sequence[Any]
+) -> list[tuple[Sequence[int], Attempt]]:
     """Each trial, with the places on the x axis that it speaks for."""
     sizes, everywhere = design.sizes, range(len(xs))
     items = sizes.alpha_items if study.name == "alpha" else sizes.cost_items[-1]
-    trial = Trial(
+    trial = Attempt(
         draw, method.candidates, items, (sizes.classifier,),
         study.name == "neighbours", sizes.most_points, design.refit_shares,
     )  # fmt: skip

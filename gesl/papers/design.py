@@ -6,13 +6,19 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from gesl.config import allowed_items, allowed_work, check_work
 from gesl.data.dataset import Dataset
-from gesl.model_selection.splits import check_classes
-from gesl.errors import InputError, counted
+from gesl.errors import InputError, Notice, counted
+from gesl.inspection.runs import Request
+from gesl.kinds import kind_named
 from gesl.learn.pairs import partners_per_side
 from gesl.learn.path import POINTS_PER_CLASS
-from gesl.models.inputs import check_work, is_auto
-from gesl.models.levenshtein import SHAPES, Levenshtein
+from gesl.method import Method, resolved
+from gesl.methods import baseline_for, methods_for
+from gesl.model_selection.splits import check_classes
+from gesl.models.landmarks import LandmarkClassifier
+from gesl.models.protocols import Explains
+from gesl.models.similarity import Similarity
 from gesl.models.transducer import Transducer
 
 
@@ -46,13 +52,19 @@ STUDIES = {
 }  # fmt: skip
 
 
-def studies_for(kind: str) -> list[Study]:
-    """SLLC makes no pairs, and its matrix has rank one, so that every item has one of two nearest neighbours."""
-    return [study for name, study in STUDIES.items() if kind != "vectors" or name.endswith("_items")]
+def studies_for(method: Method, kind: str) -> list[Study]:
+    """Only GESL makes pairs. SLLC's matrix has rank one, so that every item has one of two nearest neighbours."""
+    learns = method.along == "lam" and method.similarity is not None and resolved(method.similarity).learns_from_labels
+    apply = {
+        "alpha": "alpha" in method.defaults,
+        "cost_items": learns,
+        "neighbours": learns and kind_named(kind).has_edits,
+    }
+    return [study for name, study in STUDIES.items() if apply.get(name, True)]
 
 
 @dataclass(frozen=True)
-class Method:
+class Contender:
     """Validation chooses among the unfitted `candidates`. `phrase` names the method inside a sentence."""
 
     name: str
@@ -60,7 +72,11 @@ class Method:
     role: str  # "learned", "other pairing", "baseline" or "rival"
     candidates: tuple[Any, ...]
 
-    def changed(self, **settings: Any) -> "Method":
+    @property
+    def has_points(self) -> bool:
+        return isinstance(self.candidates[0], Similarity | Explains)
+
+    def changed(self, **settings: Any) -> "Contender":
         return replace(self, candidates=tuple(clone(one).set_params(**settings) for one in self.candidates))
 
     def is_flat_in(self, study: Study) -> bool:
@@ -90,12 +106,12 @@ class Design:
     """The learned method is the first. Validation chooses among the `refit_shares`, for every method alike."""
 
     sizes: Sizes
-    methods: tuple[Method, ...]
+    methods: tuple[Contender, ...]
     seed: int
     refit_shares: tuple[float, ...] = (1.0,)
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
-    def methods_of(self, study: Study) -> list[Method]:
+    def methods_of(self, study: Study) -> list[Contender]:
         learned, *others = self.methods
         if study.name == "neighbours":  # the shapes all order neighbours alike
             return [learned, *(replace(other, candidates=other.candidates[:1]) for other in others)]
@@ -108,14 +124,34 @@ class Design:
         return [by_pairing[0], replace(by_pairing[1], role="other pairing"), *others]
 
 
-def edit_methods(kind: str, candidates: tuple[Any, ...], rival: bool) -> tuple[Method, ...]:
-    plain = tuple(Levenshtein(shape, tree_distance=candidates[0].tree_distance) for shape in SHAPES)
-    names = ("Unit costs", "unit costs") if kind == "trees" else ("Levenshtein", "Levenshtein")
-    transducer = Method("Transducer", "the transducer", "rival", tuple(Transducer(shape=shape) for shape in SHAPES))
-    methods = Method("GESL", "GESL", "learned", candidates), Method(*names, "baseline", plain)
-    return (*methods, transducer) if rival and kind != "trees" else methods
+def rivals_of(method: Method, kind: str) -> list[Method]:
+    """The paper's other baseline, where it can take part."""
+    return [other for other in methods_for(kind) if other.name == "transducer" and other is not method]
 
 
+def contenders(request: Request, kind: str, rival: bool) -> tuple[Contender, ...]:
+    """The request's method, its baseline, and perhaps the transducer, each with the settings that they share."""
+
+    def contender(method: Method, role: str) -> Contender:
+        shared = {one.name: request.settings.get(one.name, one.default) for one in method.settings if one.shared}
+        own = request.whole_path if role == "learned" else Request("", request.seed, method).but(**shared)
+        models = [own.estimator(**candidate) for candidate in method.candidates(own.settings)]
+        if isinstance(models[0], LandmarkClassifier):
+            models = [model._unfitted_similarity(request.seed) for model in models]
+        quick = (clone(one).set_params(solver="dual") if "solver" in own.settings else one for one in models)
+        phrase = _PHRASES.get(method.title, method.title)
+        return Contender(method.title, phrase, role, tuple(quick))  # the dual solver finds cvxpy's optimum sooner
+
+    others = [contender(other, "rival") for other in rivals_of(request.method, kind) if rival]
+    return contender(request.method, "learned"), contender(baseline_for(request.method, kind), "baseline"), *others
+
+
+_PHRASES = {
+    "Unit-cost": "unit costs",
+    "Transducer": "the transducer",
+    "Plain bilinear": "the plain bilinear similarity",
+    "Majority class": "the majority class",
+}
 _STUDY_WORK = 2.5e10  # nanoseconds of one core, for five repeats
 _LP_CELL_WORK = 150
 _PASSES = {"learned": 1, "rival": 3}  # the transducer also spends long on learning
@@ -124,35 +160,37 @@ _SMALLEST = 60
 _ALPHAS = (0.01, 0.03, 0.1, 0.3, 0.8)
 
 
-def design_for(data: Dataset, settings: Any, rival: bool, repeats: int) -> Design:
+def design_for(data: Dataset, request: Request, rival: bool, repeats: int) -> Design:
     """The largest sizes at which a study takes about 25 seconds of one core, by an estimate from the data alone."""
     check_classes(labels := data.required_labels())
     classes = len(set(labels))
     if len(data) < (fewest := max(30, 8 * classes)):
         raise InputError(f"{counted(len(data), 'item')} are too few to repeat a comparison on. Give {fewest} or more.")
-    model = settings.classifier()
-    learned = model._unfitted_similarity(settings.seed)
-    if data.kind == "vectors":
-        methods = _vector_methods(learned)
-    else:
-        methods = edit_methods(data.kind, (learned.set_params(solver="dual"),), rival)  # cvxpy's optimum, sooner
-
-    items = learned.check_items(data.items[:: len(data) // 1_000 + 1])
+    methods, kind = contenders(request, data.kind, rival), data.item_kind
+    items = kind.check(data.items[:: len(data) // 1_000 + 1])
     cell_work = sum(
-        _PASSES[method.role] * method.candidates[0].pair_work(items)
+        _PASSES[method.role] * (first if isinstance(first, Similarity) else kind).pair_work(items)
         + len(method.candidates) * _LP_CELL_WORK * (1 if classes == 2 else classes)
         for method in methods
+        for first in method.candidates[:1]
         if method.role != "baseline"
     )
-    size = max(_SMALLEST, 6 * classes, min(_LARGEST, round((_STUDY_WORK / 20 / cell_work) ** 0.5)))
+    size = max(
+        _SMALLEST, 6 * classes, min(allowed_items(_LARGEST), round((allowed_work(_STUDY_WORK) / 20 / cell_work) ** 0.5))
+    )
     if (
         methods[-1].role == "rival"
-        and _SMALLEST**2 * _PASSES["rival"] * Transducer().pair_work(items) > _STUDY_WORK / 4
+        and _SMALLEST**2 * _PASSES["rival"] * Transducer().pair_work(items) > allowed_work(_STUDY_WORK) / 4
     ):
-        notice = "The transducer is left out, as it would take many minutes on items this long."
-        return replace(design_for(data, settings, False, repeats), notices=(notice,))
+        notice = Notice("left_out", "The transducer is left out, as it would take many minutes on items this long.")
+        return replace(design_for(data, request, False, repeats), notices=(notice,))
     check_work("This comparison", 4 * repeats * size**2 * cell_work, 0, "Use fewer classes, or shorter items.")
-    return Design(sizes_within(len(data), size, classes, repeats), methods, settings.seed, (model.refit_share,))
+    return Design(
+        sizes_within(len(data), size, classes, repeats),
+        methods,
+        request.seed,
+        (request.settings.get("refit_share", 1.0),),
+    )
 
 
 def sizes_within(items: int, largest: int, classes: int, repeats: int) -> Sizes:
@@ -177,13 +215,3 @@ def _rounded(size: float) -> int:
 def _ladder(low: int, high: int, rungs: int) -> tuple[int, ...]:
     rungs = min(rungs, 2 + int(np.log2(high / low)))
     return tuple(sorted({max(low, _rounded(size)) for size in np.geomspace(low, high, rungs)}))
-
-
-def _vector_methods(learned: Any) -> tuple[Method, ...]:
-    from gesl.models.vectors.fixed import Bilinear
-
-    mapped = (False, True) if is_auto(learned.kernel_pca) else (learned.kernel_pca,)
-    plain = tuple(Bilinear(kernel_pca=choice) for choice in mapped)
-    return Method("SLLC", "SLLC", "learned", (learned,)), Method(
-        "Plain bilinear", "the plain bilinear similarity", "baseline", plain
-    )

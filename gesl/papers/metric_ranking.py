@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from gesl.config import allowed_items
 from gesl.data.dataset import Dataset
-from gesl.model_selection.splits import split
 from gesl.errors import InputError, check_count
-from gesl.models.inputs import stratified_sample
+from gesl.model_selection.splits import hold_out, sample
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.fixed import Cosine, Minkowski
 from gesl.models.vectors.itml import ITML, LEGO
 from gesl.models.vectors.lmnn import GBLMNN, LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC
-from gesl.parallel import run_fits
 from gesl.papers.comparison import p_text, resampled_p_value
+from gesl.parallel import run_fits
 from gesl.theory.certificate import SIGNIFICANCE
 
 FIXED_METRICS = {"Euclidean": Minkowski(), "Manhattan": Minkowski(1), "Chebyshev": Minkowski("inf"), "Cosine": Cosine()}
@@ -30,7 +30,7 @@ LEARNED_METRICS = {
     "ITML, kernel PCA": ITML(kernel_pca=True),
     "LEGO": LEGO(),
 }
-MAX_ITEMS = 800
+_MOST_ITEMS = 800
 
 _NEIGHBOURS = 3
 
@@ -91,7 +91,9 @@ class Ranking:
 
 def _accuracy(task: tuple[str, Dataset, Dataset, int]) -> float | str:
     name, train, test, seed = task
-    model = NeighboursClassifier((FIXED_METRICS | LEARNED_METRICS)[name], k=min(_NEIGHBOURS, len(train)), random_state=seed)
+    model = NeighboursClassifier(
+        (FIXED_METRICS | LEARNED_METRICS)[name], k=min(_NEIGHBOURS, len(train)), random_state=seed
+    )
     try:
         return model.fit(train.items, train.labels).score(test.items, test.labels)
     except InputError as error:
@@ -102,11 +104,10 @@ def _accuracy(task: tuple[str, Dataset, Dataset, int]) -> float | str:
 
 def rank_metrics(data: Dataset, *, repeats: int = 5, seed: int = 0) -> Iterator[Ranking]:
     """On 70/30 splits of up to 800 items. Each result holds all the earlier ones."""
-    data = data.take(stratified_sample(np.unique(data.required_labels(), return_inverse=True)[1], MAX_ITEMS, seed))
+    data = sample(data, allowed_items(_MOST_ITEMS), seed)
     tasks = []
     for repeat in range(seed, seed + check_count("repeats", repeats, 2)):
-        parts = split(data.items, data.required_labels(), repeat, (0.7, 0.3))
-        train, test = data.take(parts.train), data.take(parts.test)
+        train, test = hold_out(data, repeat, (0.7, 0.3))
         tasks += [(name, train, test, repeat) for name in FIXED_METRICS | LEARNED_METRICS]
     found: dict[str, tuple[float, ...]] = {}
     refusals: dict[str, str] = {}

@@ -7,8 +7,8 @@ from gesl.data.dataset import Dataset
 from gesl.data.demos import DEMOS
 from gesl.data.labels import regrouped
 from gesl.data.read import read
-from gesl.model_selection.splits import check_classes
 from gesl.errors import InputError, counted, located
+from gesl.model_selection.splits import check_classes
 from gesl.papers.design import Sizes
 
 _FEWEST_ITEMS = 200
@@ -128,4 +128,4 @@ def as_in_paper(data: Dataset) -> Dataset:
     """Digits become even and odd, unless that would leave one class. Any other classes stay."""
     parity = DEMOS["digits"].groups
     parities = {parity.get(label) for label in data.required_labels()}
-    return regrouped(data, parity) if data.kind == "bitmaps" and parities == {"even", "odd"} else data
+    return regrouped(data, parity) if data.images and parities == {"even", "odd"} else data

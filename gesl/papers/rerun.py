@@ -8,15 +8,18 @@ import numpy as np
 
 from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
-from gesl.models.costs import GESL
-from gesl.models.landmarks import LandmarkClassifier
-from gesl.papers.comparison import Comparison, Series, run_study
-from gesl.papers.design import STUDIES, Design, Method, edit_methods
 from gesl.inspection.fragments import Fragment, telling_fragments
+from gesl.inspection.runs import Request
+from gesl.methods import method_named
+from gesl.model_selection.curves import choose
+from gesl.model_selection.measures import correct_answers
+from gesl.model_selection.splits import sample
+from gesl.models.landmarks import LandmarkClassifier
 from gesl.papers.checkpoint import Checkpoint
+from gesl.papers.comparison import Comparison, Series, run_study
+from gesl.papers.design import STUDIES, Contender, Design, contenders
 from gesl.papers.protocols import Protocol, as_in_paper
-from gesl.inspection.runs import right_answers
-from gesl.papers.trials import Draw, Score, Trial, chosen, draws, fitted, landmark_training, run_trial, sampled
+from gesl.papers.trials import Attempt, Draw, Outcome, chosen, draws, fitted, landmark_path, run_attempt
 
 _SEARCH_REPEATS = 3
 _SEARCH_ITEMS = 1_000
@@ -67,7 +70,7 @@ def rerun(protocol: Protocol, ungrouped: Dataset, quick: bool, checkpoint: Check
     data, protocol = as_in_paper(ungrouped), protocol.fitted_to(len(ungrouped), quick)
     sizes = protocol.sizes
     every_draw = draws(data, sizes.pool, sizes.validation, sizes.test, sizes.repeats, seed)
-    learned, baseline, rival = edit_methods(data.kind, (GESL(),), rival=True)
+    learned, baseline, rival = contenders(Request("", seed, method_named("gesl", data.kind)), data.kind, rival=True)
     grid = [
         {"pairing": pairing, "alpha": alpha, "beta": beta, "eta_gamma": eta}
         for (pairing, alpha), beta, eta in product(protocol.pairings, protocol.betas, protocol.etas)
@@ -95,32 +98,31 @@ def rerun(protocol: Protocol, ungrouped: Dataset, quick: bool, checkpoint: Check
     origin_of = dict(zip(map(identity_of, ungrouped.items), ungrouped.required_labels(), strict=True))
     return Rerun(
         protocol, data, settings, partners["partners"], comparisons, refitted,
-        example, float(right_answers(example, every_draw[0].test).mean()),
+        example, float(correct_answers(example, every_draw[0].test).mean()),
         [origin_of[identity_of(item)] for item in example.reasonable_items_],
-        telling_fragments(example, data.items, data.labels) if data.kind == "strings" else [],
+        telling_fragments(example, data.items, data.labels) if not data.item_kind.is_pictured else [],
     )  # fmt: skip
 
 
 def _search(
-    method: Method, grid: list[dict[str, Any]], protocol: Protocol, every_draw: list[Draw], checkpoint: Checkpoint
+    method: Contender, grid: list[dict[str, Any]], protocol: Protocol, every_draw: list[Draw], checkpoint: Checkpoint
 ) -> dict[str, Any]:
     """The settings with the best mean validation accuracy. These trials are not even given the test items."""
     if len(grid) == 1:
         return grid[0]
     blind = [replace(draw, test=draw.validation.take([0]), key=f"{draw.key} blind") for draw in every_draw]
     trials = [
-        Trial(draw, method.changed(**settings).candidates, _SEARCH_ITEMS, (protocol.sizes.classifier,))
+        Attempt(draw, method.changed(**settings).candidates, _SEARCH_ITEMS, (protocol.sizes.classifier,))
         for settings, draw in product(grid, blind[:_SEARCH_REPEATS])
     ]
-    results = checkpoint.run(run_trial, trials, [trial.name for trial in trials], f"Tuning {method.phrase}")
-    accuracies = [chosen([Score(*numbers) for numbers in scores]).validation for (scores,) in results]
-    return grid[int(np.reshape(accuracies, (len(grid), -1)).mean(axis=1).argmax())]
+    results = checkpoint.run(run_attempt, trials, [trial.name for trial in trials], f"Tuning {method.phrase}")
+    accuracies = [chosen([Outcome(*numbers) for numbers in scores]).validation for (scores,) in results]
+    return grid[choose(np.reshape(accuracies, (len(grid), -1)).mean(axis=1), range(len(grid)), tolerance=0)]
 
 
-def _small_model(learned: Method, protocol: Protocol, draw: Draw) -> LandmarkClassifier:
+def _small_model(learned: Contender, protocol: Protocol, draw: Draw) -> LandmarkClassifier:
     """At the λ that leaves nearest to as many points as the paper shows."""
-    train = sampled(draw.pool, protocol.example_items, draw.seed)
-    training = landmark_training(fitted(learned.candidates[0], train, draw.seed), train, draw.seed)
-    path = training.path(points=protocol.example_points)
-    misses = np.where(path.sizes > 0, np.abs(path.sizes - protocol.example_points), np.inf)
-    return training.model_at(path, int(misses.argmin()))
+    train = sample(draw.pool, protocol.example_items, draw.seed)
+    path = landmark_path(fitted(learned.candidates[0], train, draw.seed), train, draw.seed, protocol.example_points)
+    sizes = np.array([path.size(step) for step in range(len(path.values))])
+    return path.model(int(np.where(sizes > 0, np.abs(sizes - protocol.example_points), np.inf).argmin()))

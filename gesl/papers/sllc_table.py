@@ -1,27 +1,30 @@
 """The table of Sebban's slides "Supervised Metric Learning" (2014): six similarities under one sparse classifier."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.frozen import FrozenEstimator
 
+from gesl.cache import caching
 from gesl.data.dataset import Dataset
 from gesl.data.labels import spelled_like
 from gesl.data.read import read
-from gesl.model_selection.splits import check_classes, repeat_groups
-from gesl.errors import InputError, counted, located
-from gesl.learn.path import POINTS_PER_CLASS, LambdaPath
-from gesl.models.landmarks import LandmarkClassifier, Training
+from gesl.errors import InputError, Notice, counted, located
+from gesl.learn.path import POINTS_PER_CLASS
+from gesl.model_selection.splits import check_classes, data_key, repeat_groups
+from gesl.models.landmark_path import LandmarkProblem
+from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.vectors.fixed import Bilinear
 from gesl.models.vectors.itml import ITML
 from gesl.models.vectors.lmnn import LMNN
 from gesl.models.vectors.sllc import SLLC
-from gesl.cache import caching
 from gesl.papers.checkpoint import Checkpoint
-from gesl.inspection.runs import data_key
+from gesl.papers.trials import fitted
 
-METHODS = {
+SIMILARITIES = {
     "Bilinear": Bilinear(kernel_pca=True),
     "SLLC": SLLC(kernel_pca=True),
     "LMNN": LMNN(),
@@ -79,7 +82,7 @@ class Problem:
 def _vectors(source: Any, **options: Any) -> Dataset:
     data = read(source, **options)
     with located(data.name):
-        if data.kind != "vectors":
+        if not data.features:
             raise InputError(f"It holds {data.kind}. Give a table of numbers for the sllc experiment.")
         check_classes(data.required_labels())
         if len(data) < _FEWEST_ITEMS:
@@ -96,7 +99,7 @@ def slides_problem(name: str, folder: Path) -> Problem:
     return Problem(name, Dataset(train.items + test.items, labels, "vectors", train.notices), len(train))
 
 
-def problems_at(place: Path | None) -> tuple[list[Problem], list[str]]:
+def problems_at(place: Path | None) -> tuple[list[Problem], list[Notice]]:
     """The demos, one file, or the slides' sets that a folder holds; and a notice of any that it lacks."""
     if place is None:
         demos = {"Rings": "rings", "Breast (demo)": "breast", "Wine": "wine"}
@@ -111,7 +114,9 @@ def problems_at(place: Path | None) -> tuple[list[Problem], list[str]]:
         raise InputError(
             f"{place} has none of the slides' sets. Give one table, or put there: {', '.join(lacking.values())}."
         )
-    notices = [f"{name} is left out: it needs {files} in the folder." for name, files in lacking.items()]
+    notices = [
+        Notice("left_out", f"{name} is left out: it needs {files} in the folder.") for name, files in lacking.items()
+    ]
     return [slides_problem(name, folder) for name in FILES if name not in lacking], notices
 
 
@@ -125,47 +130,42 @@ class _Fit(NamedTuple):
     seed: int
 
 
-class _WholePath(LambdaPath):
-    """An automatic λ keeps to small models, which would cost SLLC's rivals two or three points on Splice."""
-
-    @property
-    def small(self) -> np.ndarray:
-        return self.sizes >= min(1, self.sizes.max())
-
-
 def _score(fit: _Fit) -> dict[str, int]:
-    model = LandmarkClassifier(METHODS[fit.method], n_jobs=1, random_state=fit.seed)
-    training = Training(model, fit.items[fit.train], fit.labels[fit.train])
+    items, labels = fit.items[fit.train], fit.labels[fit.train]
+    # As on the slides, a similarity is learned once, and only then do folds choose λ.
+    learned = FrozenEstimator(fitted(SIMILARITIES[fit.method], Dataset([*items], [*labels], "vectors"), fit.seed))
+    problem = LandmarkProblem.of(LandmarkClassifier(learned, random_state=fit.seed), items, labels)
     points = POINTS_PER_CLASS if len(fit.train) > LARGE else MOST_POINTS  # or each fit would take minutes
-    path = _WholePath(**vars(training.path(points=points)))
-    training.finish(model, path, path.best(training.cross_validated(path)))
-    right = model.predict(fit.items[fit.test]) == fit.labels[fit.test]
+    # An automatic λ keeps to small models, which would cost SLLC's rivals two or three points on Splice.
+    path = replace(problem.path(points=points), most_points=math.inf)
+    model = path.model(path.cross_validated_step())
+    correct = model.predict(fit.items[fit.test]) == fit.labels[fit.test]
     new = ~np.isin(fit.groups[fit.test], fit.groups[fit.train])
-    counts = {"right": right, "new": new, "new_right": right & new}
+    counts = {"correct": correct, "new": new, "new_correct": correct & new}
     return {name: int(flags.sum()) for name, flags in counts.items()} | {"size": len(model.reasonable_points_)}
 
 
 def _rows(problem: Problem, quick: bool, checkpoint: Checkpoint, seed: int) -> list[dict[str, Any]]:
     data, splits, key = problem.data, problem.splits(seed, quick), data_key(problem.data)
     arrays = np.array(data.items), np.array(data.labels), repeat_groups(data.items)
-    fits = [_Fit(method, *arrays, *parts, seed + at) for at, parts in enumerate(splits) for method in METHODS]
-    names = [f"sllc {key} {problem.given} {quick} {fit.seed} {METHODS[fit.method]!r}" for fit in fits]
+    fits = [_Fit(method, *arrays, *parts, seed + at) for at, parts in enumerate(splits) for method in SIMILARITIES]
+    names = [f"sllc table {key} {problem.given} {quick} {fit.seed} {SIMILARITIES[fit.method]!r}" for fit in fits]
     with caching(), located(problem.name):
         scores = list(checkpoint.run(_score, fits, names, problem.name))
     trained, tested, rows = len(splits[0][0]), len(splits[0][1]), []
-    for place, method in enumerate(METHODS):
-        own = {name: np.array([score[name] for score in scores[place :: len(METHODS)]]) for name in scores[0]}
+    for place, method in enumerate(SIMILARITIES):
+        own = {name: np.array([score[name] for score in scores[place :: len(SIMILARITIES)]]) for name in scores[0]}
         published = PUBLISHED[problem.name][place] if problem.name in PUBLISHED else None
         rows.append(
             {
                 "data": problem.name,
                 "method": method,
-                "test_accuracy": float(own["right"].mean() / tested),
-                "test_deviation": float(own["right"].std(ddof=1) / tested) if len(splits) > 1 else None,
+                "test_accuracy": float(own["correct"].mean() / tested),
+                "test_deviation": float(own["correct"].std(ddof=1) / tested) if len(splits) > 1 else None,
                 "model_size": float(own["size"].mean()),
                 "paper_accuracy": published and round(published[0] / 100, 4),
                 "paper_size": published and published[1],
-                "new_rows_accuracy": float(own["new_right"].sum() / own["new"].sum()) if own["new"].any() else None,
+                "new_rows_accuracy": float(own["new_correct"].sum() / own["new"].sum()) if own["new"].any() else None,
                 "test_share_seen": float(1 - own["new"].mean() / tested),
                 "items": len(data),
                 "features": len(data.features),
@@ -181,6 +181,6 @@ def _rows(problem: Problem, quick: bool, checkpoint: Checkpoint, seed: int) -> l
 def sllc_table(place: Path | None, quick: bool, checkpoint: Checkpoint, seed: int = 0) -> dict[str, Any]:
     """Plain JSON: `table` has a row for each set and method, and `notices` says what was left out or assumed."""
     problems, notices = problems_at(place)
-    notices += [f"{problem.name}: {notice}" for problem in problems for notice in problem.data.notices]
+    notices += [notice.about(problem.name) for problem in problems for notice in problem.data.notices]
     rows = [row for problem in problems for row in _rows(problem, quick, checkpoint, seed)]
     return {"quick": quick, "table": rows, "notices": notices}

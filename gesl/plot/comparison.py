@@ -3,8 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.plot import style
+from gesl.colours import BASELINE, LEARNED, RIVALS, faded
 from gesl.papers.comparison import Comparison, Series
+from gesl.plot import style
 
 _LOOKS = {
     "learned": (LEARNED, "circle"),
@@ -26,7 +27,7 @@ def size_curves(comparison: Comparison) -> go.Figure:
 def _curves(comparison: Comparison, field: str, factor: float, title: str, value: str) -> go.Figure:
     xs, figure = np.array(comparison.xs), style.figure(comparison.study.x_title, title, 380)
     # Later traces lie on top, and the learned method should.
-    for series in reversed(comparison.series):
+    for series in (one for one in reversed(comparison.series) if field != "size" or one.method.has_points):
         figure.add_traces(_traces(comparison, series, np.ma.masked_invalid(factor * series.values(field)), value))
     # The axis is whole from the start, so that the picture holds still as results arrive.
     span = np.log10(xs[[0, -1]]) + np.array([-0.07, 0.07])

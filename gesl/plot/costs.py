@@ -5,27 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.edit.freeman import ARROWS
-from gesl.plot.style import BASELINE, GUIDE, LEARNED, MAGNITUDE, MISTAKE, SIGNED, faded, figure, literal
+from gesl.colours import BASELINE, GUIDE, LEARNED, MAGNITUDE, MISTAKE, SIGNED, faded
 from gesl.inspection.operations import CostView
+from gesl.kinds.base import Kind
+from gesl.plot.style import figure, literal
 
 # The gap's row and column lie this far from the first symbol's, which sets them apart.
 _GAP_AT = -1.4
 
 
-def symbol_name(symbol: str, kind: str) -> str:
-    if kind == "bitmaps" and symbol in tuple("01234567"):
-        return ARROWS[int(symbol)]
-    return "␣" if symbol == " " else symbol if symbol.isprintable() and symbol else repr(symbol)[1:-1] or "(empty)"
-
-
-def operation_name(source: str | None, target: str | None, kind: str) -> str:
-    names = [symbol_name(symbol, kind) for symbol in (source, target) if symbol is not None]
-    return f"insert {names[0]}" if source is None else f"delete {names[0]}" if target is None else " to ".join(names)
-
-
-def cell_name(view: CostView, cell: tuple[int, int], kind: str) -> str:
-    return operation_name(view.symbol(cell[0]), view.symbol(cell[1]), kind)
+def cell_name(view: CostView, cell: tuple[int, int], kind: Kind) -> str:
+    return kind.operation_name(view.symbol(cell[0]), view.symbol(cell[1]))
 
 
 def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, object]:
@@ -40,7 +30,7 @@ def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, objec
 
 
 def cost_map(
-    view: CostView, axis: Sequence[int], kind: str, show: str = "cost", chosen: tuple[int, int] | None = None
+    view: CostView, axis: Sequence[int], kind: Kind, show: str = "cost", chosen: tuple[int, int] | None = None
 ) -> go.Figure:
     """`show` is "cost", "times seen" or "difference". A cell's `customdata` starts with its flat index."""
     block, side = np.ix_(axis, axis), len(view.costs)
@@ -77,9 +67,9 @@ def cost_map(
     if chosen is not None and {*chosen} <= {*axis}:
         y, x = (places[list(axis).index(index)] for index in chosen)
         plot.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"color": MISTAKE, "width": 3})
-    names = ["<i>gap</i>", *(literal(symbol_name(view.alphabet[index - 1], kind), 14) for index in axis[1:])]
+    names = ["<i>gap</i>", *(literal(kind.symbol_name(view.alphabet[index - 1]), 14) for index in axis[1:])]
     ticks = {"tickvals": places, "ticktext": names, "showgrid": False, "zeroline": False, "fixedrange": True}
-    ticks["tickfont"] = {"size": 20 if kind == "bitmaps" else 13 if len(axis) < 30 else 11}
+    ticks["tickfont"] = {"size": 20 if len(axis) < 10 else 13 if len(axis) < 30 else 11}
     upright = all(len(name) <= 2 for name in names[1:])
     plot.update_xaxes(ticks, range=[edges[0], edges[-1]], side="top", tickangle=0 if upright else -90)
     return plot.update_yaxes(ticks, range=[edges[-1], edges[0]]).update_layout(showlegend=False, dragmode=False)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.plot.costs import symbol_name
-from gesl.plot.style import BASELINE, class_colour, faded, figure, literal, named_ticks
+from gesl.colours import BASELINE, class_colour, faded
+from gesl.kinds.base import Kind
+from gesl.plot.style import figure, literal, named_ticks
 
 _MOST_SYMBOLS = 40
 _MOST_BINS = 40
@@ -32,9 +33,9 @@ def distribution(values: np.ndarray, labels: Sequence[str], title: str) -> go.Fi
     return plot
 
 
-def symbol_frequencies(counts: Counter[str], kind: str) -> go.Figure:
+def symbol_frequencies(counts: Counter[str], kind: Kind) -> go.Figure:
     commonest = counts.most_common(_MOST_SYMBOLS)
-    names = [symbol_name(symbol, kind) for symbol, _ in commonest]
+    names = [kind.symbol_name(symbol) for symbol, _ in commonest]
     bars = go.Bar(
         y=[count for _, count in commonest],
         customdata=[literal(name) for name in names],
@@ -42,6 +43,6 @@ def symbol_frequencies(counts: Counter[str], kind: str) -> go.Figure:
         hovertemplate="%{customdata}: %{y:,}<extra></extra>",
     )
     upright = all(len(name) < 2 for name in names)
-    size = 18 if kind == "bitmaps" else 12 if upright else 10
+    size = 18 if upright and len(names) < 10 else 12 if upright else 10
     plot = figure("", "Occurrences", 280, [bars])
     return plot.update_xaxes(named_ticks(names, 12), tickangle=0 if upright else -90, tickfont={"size": size})

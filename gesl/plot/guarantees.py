@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.plot.style import BASELINE, GUIDE, LEARNED, MISTAKE, faded, figure
+from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, faded
+from gesl.plot.style import figure
 from gesl.theory.goodness import Goodness
 
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.plot.style import BASELINE, GUIDE, LEARNED, MISTAKE, class_colour, class_shape, figure
+from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, class_colour
 from gesl.lessons.plane import CLASS_NAMES, Plane
+from gesl.plot.style import class_shape, figure
 
 
 def _points(plane: Plane, places: np.ndarray, gamma: float, axes: list[str]) -> go.Figure:

@@ -6,23 +6,24 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.kinds.drawings import item_text
-from gesl.plot.style import BASELINE, GUIDE, MISTAKE, class_colour, class_shape, figure, literal, scatter
+from gesl.colours import BASELINE, GUIDE, MISTAKE, class_colour
 from gesl.inspection.space import Space
+from gesl.kinds.base import Kind
+from gesl.plot.style import class_shape, figure, literal, scatter
 
 _HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata[3]}<extra></extra>"
 
 
 def space_map(
-    space: Space, coordinates: np.ndarray, axes: Sequence[str], kind: str, *, boundary: bool = False
+    space: Space, coordinates: np.ndarray, axes: Sequence[str], kind: Kind, *, boundary: bool = False
 ) -> go.Figure:
     """Two or three columns of `coordinates`. A marker's `customdata` starts with its row in the space."""
     names, solid = [literal(name, 24) for name in space.model.classes_], coordinates.shape[1] == 3
-    predicted, chains = space.predicted, kind == "bitmaps"
+    predicted = space.predicted
 
     def trace(chosen: np.ndarray, name: str, **marker: Any) -> Any:
         rows = np.flatnonzero(chosen).tolist()
-        texts = ["Click to see it" if chains else literal(item_text(space.items[row])) for row in rows]
+        texts = ["Click to see it" if kind.is_pictured else literal(kind.text(space.items[row])) for row in rows]
         details = [
             [row, text, names[space.classes[row]], names[predicted[row]]] for row, text in zip(rows, texts, strict=True)
         ]

@@ -10,6 +10,8 @@ from gesl.edit.items import text_of
 
 _SHAPES = ("circle", "square", "triangle-up", "pentagon", "triangle-down", "hexagon", "hourglass")
 
+_TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
+LOG_AXIS = {"type": "log", "tickvals": _TICKS, "ticktext": list(map(str, _TICKS))}
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,

@@ -6,57 +6,59 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.plot.style import GUIDE, LEARNED, MISTAKE, faded, figure, literal, named_ticks
-from gesl.inspection.runs import Curve
+from gesl.colours import GUIDE, LEARNED, MISTAKE, faded
+from gesl.inspection.runs import ModelCurve
+from gesl.plot.style import LOG_AXIS, figure, literal, named_ticks
 
-_TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
 _MOST_WRITTEN_CLASSES = 12
 
 
-def _curve_trace(curve: Curve, name: str, colour: str, dash: str, shape: str) -> go.Scatter:
+def _curve_trace(curve: ModelCurve, colour: str, dash: str, shape: str) -> go.Scatter:
     used = curve.sizes > 0
     return go.Scatter(
         x=curve.sizes[used].tolist(),
         y=curve.accuracies[used].tolist(),
-        customdata=[[lam, name] for lam in np.array(curve.lams)[used].tolist()],
-        name=name,
+        customdata=[[step, curve.name] for step in np.flatnonzero(used).tolist()],
+        name=curve.name,
         mode="lines+markers",
         line={"color": colour, "width": 2.5, "dash": dash},
         marker={"size": 8, "symbol": shape},
         unselected={"marker": {"opacity": 1}},
-        hovertemplate="%{y:.1%} with %{x} points, at λ = %{customdata[0]}",
+        hovertemplate="%{y:.1%} with %{x} examples",
     )
 
 
-def accuracy_by_size(ours: Curve, others: Sequence[tuple[Curve, str]], step: int | None = None) -> go.Figure:
-    """One marker for each λ, which is its `customdata`. The model at `step` is ringed."""
-    plot = figure("Reasonable points", "Validation accuracy", 320)
-    for (curve, colour), dash, shape in zip(others, ("dot", "dash"), ("square", "diamond"), strict=False):
-        plot.add_trace(_curve_trace(curve, curve.name, colour, dash, shape))
-    if step is not None and ours.sizes[step]:
+def accuracy_by_size(ours: ModelCurve, others: Sequence[tuple[ModelCurve, str]], step: int | None = None) -> go.Figure:
+    """A marker for each model, whose step is its `customdata`. A method that keeps no examples is a level line."""
+    plot, curves = figure("Examples kept", "Validation accuracy", 320), [*others, (ours, LEARNED)]
+    sizes = np.concatenate([[1, 10], *(curve.sizes[curve.sizes > 0] for curve, _ in curves if curve.counts_examples)])
+    looks = [*zip(("dot", "dash", "dashdot"), ("square", "diamond", "triangle-up"), strict=True)][: len(others)]
+    for (curve, colour), (dash, shape) in zip(curves, [*looks, ("solid", "circle")], strict=True):
+        trace = _curve_trace(curve, colour, dash, shape)
+        if not curve.counts_examples:
+            level, hover = [curve.accuracies[curve.best]] * 2, f"%{{y:.1%}} with {curve.models[curve.best].size_}"
+            trace.update(x=[1, sizes.max()], y=level, mode="lines", customdata=None, hovertemplate=hover)
+        plot.add_trace(trace.update(legendrank=1 if curve is ours else 2))
+    if step is not None and ours.counts_examples and ours.sizes[step]:
         ring = {"size": 20, "symbol": "circle-open", "color": LEARNED, "line": {"width": 2.5}}
         place = {"x": [int(ours.sizes[step])], "y": [float(ours.accuracies[step])]}
-        plot.add_scatter(
-            **place, mode="markers", marker=ring, name="The model shown", hoverinfo="skip", legendrank=2000
-        )
-    plot.add_trace(_curve_trace(ours, ours.name, LEARNED, "solid", "circle").update(legendrank=1))
-    plot.update_xaxes(type="log", tickvals=_TICKS, ticktext=list(map(str, _TICKS)))
-    return plot.update_yaxes(tickformat=".3~%")
+        plot.add_scatter(**place, mode="markers", marker=ring, name="The model shown", hoverinfo="skip", legendrank=3)
+    return plot.update_xaxes(LOG_AXIS).update_yaxes(tickformat=".3~%")
 
 
-def size_by_lambda(curve: Curve, step: int) -> go.Figure:
+def size_by_lambda(curve: ModelCurve, step: int) -> go.Figure:
     trace = go.Scatter(
-        x=curve.lams,
+        x=curve.values,
         y=curve.sizes.tolist(),
-        customdata=[[lam, curve.name] for lam in curve.lams],
+        customdata=[[place, curve.name] for place in range(len(curve.values))],
         mode="lines+markers",
         line={"color": LEARNED, "width": 2.5},
-        marker={"size": [16 if place == step else 7 for place in range(len(curve.lams))], "opacity": 1},
+        marker={"size": [16 if place == step else 7 for place in range(len(curve.values))], "opacity": 1},
         unselected={"marker": {"opacity": 1}},
         hovertemplate="%{y} points at λ = %{x}<extra></extra>",
     )
     plot = figure("λ", "Reasonable points", 240, [trace])
-    return plot.update_xaxes(type="log", tickvals=_TICKS, ticktext=list(map(str, _TICKS)))
+    return plot.update_xaxes(LOG_AXIS)
 
 
 def convergence(history: np.ndarray, tol: float) -> go.Figure:

@@ -2,15 +2,15 @@
 
 import plotly.graph_objects as go
 
-from gesl.kinds.drawings import item_text
-from gesl.plot.style import BASELINE, GUIDE, LEARNED, MISTAKE, RIVALS, faded, figure, literal, named_ticks, scatter
-from gesl.triaging.results import Comparison, LearningCurve, Triage
+from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, RIVALS, faded
+from gesl.plot.style import figure, literal, named_ticks, scatter
+from gesl.triaging.results import LearningCurve, MethodComparison, Triage
 
 _COLOURS = dict(zip(("svm", "linear", "neighbours", "majority"), RIVALS, strict=False))
 _COLOURS |= {"learned": LEARNED, "plain": BASELINE}
 
 
-def methods_figure(comparison: Comparison) -> go.Figure:
+def methods_figure(comparison: MethodComparison) -> go.Figure:
     """Cross-validated accuracy with its interval and, once it is known, the test accuracy beneath it."""
     scores = comparison.scores
     plot = figure("Accuracy, with its 95% interval", height=110 + 48 * len(scores))
@@ -20,7 +20,7 @@ def methods_figure(comparison: Comparison) -> go.Figure:
     ):
         shown = [(row, score, accuracy) for row, score in enumerate(scores) if (accuracy := getattr(score, field))]
         for row, score, accuracy in shown:
-            colour = _COLOURS[score.role]
+            colour = _COLOURS.get(score.role, RIVALS[-1])
             reach = {"array": [accuracy.high - accuracy.value], "arrayminus": [accuracy.value - accuracy.low]}
             plot.add_scatter(
                 x=[accuracy.value],
@@ -53,7 +53,7 @@ def suspects_figure(result: Triage) -> go.Figure:
         customdata=[
             (
                 one.index,
-                literal(item_text(result.data.items[one.index])),
+                literal(result.data.item_kind.text(result.data.items[one.index])),
                 literal(one.label),
                 literal(one.likelier),
                 one.index + 1,
@@ -70,7 +70,7 @@ def suspects_figure(result: Triage) -> go.Figure:
 def curve_figure(curve: LearningCurve) -> go.Figure:
     """Each step to the right doubles the training items."""
     plot = figure("Training items", "Cross-validated accuracy", 320)
-    colour, sizes = _COLOURS[curve.method.role] if curve.method else BASELINE, curve.sizes
+    colour, sizes = _COLOURS.get(curve.method.role, RIVALS[-1]) if curve.method else BASELINE, curve.sizes
     plot.add_scatter(
         x=sizes + sizes[::-1],
         y=[one.high for one in curve.accuracies] + [one.low for one in curve.accuracies[::-1]],

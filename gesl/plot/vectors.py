@@ -7,14 +7,17 @@ import numpy as np
 import plotly.graph_objects as go
 from sklearn.decomposition import PCA
 
+from gesl.colours import BASELINE, GUIDE, LEARNED, RIVALS, SIGNED, class_colour, faded
 from gesl.data.dataset import Dataset
 from gesl.errors import InputError
-from gesl.models.vectors.sllc import SLLC
-from gesl.plot import style
-from gesl.plot.style import BASELINE, GUIDE, LEARNED, SIGNED, class_colour, class_shape, faded, figure, literal
+from gesl.inspection.space import PLOTTED_ITEMS, class_indices
 from gesl.lessons.metrics import Neighbourhood, unit_ball
+from gesl.model_selection.splits import sample
+from gesl.models.protocols import HasMatrix, HasPoints, HasScores
+from gesl.models.vectors.sllc import SLLC
 from gesl.papers.metric_ranking import Ranking
-from gesl.inspection.space import class_indices, shown_sample
+from gesl.plot import style
+from gesl.plot.style import class_shape, figure, literal
 
 MATRIX_SIDE = 32
 
@@ -24,12 +27,9 @@ _STAR = {"symbol": "star", "size": 20, "line": {"width": 1.5, "color": "#23222E"
 _HOVER = "%{customdata}<br>%{x:.4g}, %{y:.4g}<extra></extra>"
 
 
-def matrix_map(similarity: Any, features: Sequence[str], matrix: int = 0) -> go.Figure:
+def matrix_map(similarity: HasMatrix, features: Sequence[str], matrix: int = 0) -> go.Figure:
     """The learned M, or one class's, by feature or by component. Of more than 32, the heaviest are shown."""
-    if isinstance(similarity, SLLC):
-        left, right = similarity.left_[matrix], similarity.right_[matrix]
-    else:
-        left = right = (similarity.maps_[matrix] if hasattr(similarity, "maps_") else similarity.map_).T
+    left, right = similarity.matrix_factors(matrix)
     weights = sum((side**2).sum(axis=1) / ((side**2).sum() or 1) for side in (left, right))
     shown = np.sort(np.argsort(-weights, kind="stable")[:MATRIX_SIDE])
     names, values = np.array(similarity.coordinate_names(features))[shown].tolist(), left[shown] @ right[shown].T
@@ -70,9 +70,11 @@ def _class_markers(places: np.ndarray, classes: np.ndarray, names: Sequence[str]
 
 def _items(model: Any, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """A sample of the data and then the reasonable points, if the classifier has any; and the sample's classes."""
-    data = shown_sample(data)
-    items = np.array([*data.items, *getattr(model, "reasonable_items_", ())])
-    return np.where(np.isnan(items), model.similarity_.space_.medians_, items), class_indices(data.labels, model)
+    data = sample(data, PLOTTED_ITEMS)
+    items = np.array([*data.items, *(model.reasonable_items_ if isinstance(model, HasPoints) else ())])
+    return np.where(np.isnan(items), np.nan_to_num(np.nanmedian(items, axis=0)), items), class_indices(
+        data.labels, model
+    )
 
 
 def _scene(model: Any, places: np.ndarray, classes: np.ndarray, axes: Sequence[str], below: Any = ()) -> go.Figure:
@@ -97,7 +99,7 @@ def decision_regions(model: Any, data: Dataset) -> go.Figure:
     room = 0.06 * np.where(np.ptp(items, axis=0) > 0, np.ptp(items, axis=0), 1)
     x, y = np.linspace(items.min(axis=0) - room, items.max(axis=0) + room, _GRID).T
     grid = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])
-    if hasattr(model, "decision_function"):
+    if isinstance(model, HasScores):
         scores = model.decision_function(grid)
         scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     else:
@@ -137,7 +139,7 @@ def _flat_scene(model: Any, points: np.ndarray, classes: np.ndarray, names: Sequ
 def space_before(model: Any, data: Dataset) -> go.Figure:
     """The labelled items of `data`, scaled, as they are before a classifier's kernel PCA and learning."""
     items, classes = _items(model, data)
-    names = [literal(name, 40) + ", scaled" * model.similarity_.scale for name in data.features[:2]]
+    names = [literal(name, 40) + (", scaled" if model.similarity_.scale else "") for name in data.features[:2]]
     return _flat_scene(model, model.similarity_.space_.scaled(items), classes, names)
 
 

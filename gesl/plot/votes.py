@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from gesl.colours import BASELINE, GUIDE
 from gesl.models.explanation import Vote
-from gesl.plot.style import BASELINE, GUIDE, figure, literal, named_ticks
+from gesl.plot.style import figure, literal, named_ticks
 
 
 def vote_waterfall(votes: Sequence[Vote], names: Sequence[str], colours: tuple[str, str], favoured: str) -> go.Figure:

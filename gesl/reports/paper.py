@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from gesl.plot.comparison import accuracy_curves, size_curves
-from gesl.kinds.drawings import shown_item
-from gesl.plot.style import class_colour
-from gesl.reports.document import Document
-from gesl.papers.comparison import Comparison
+from gesl.colours import class_colour
 from gesl.papers.claims import claims_of
+from gesl.papers.comparison import Comparison
 from gesl.papers.rerun import Rerun
+from gesl.plot.comparison import accuracy_curves, size_curves
+from gesl.reports.document import Document
 
 
 def summary_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:
@@ -79,7 +78,7 @@ def _study(page: Document, comparison: Comparison) -> None:
 
 
 def _example(page: Document, rerun: Rerun) -> None:
-    model, kind = rerun.example, rerun.data.kind
+    model, kind = rerun.example, rerun.data.item_kind
     classes = model.classes_.tolist()
     page.heading(f"{'Table 1' if kind == 'strings' else 'Figure 10'}: a set of {len(rerun.origins)} reasonable points")
     page.paragraph(
@@ -90,8 +89,8 @@ def _example(page: Document, rerun: Rerun) -> None:
     rows: list[list[Any]] = []
     for index, name in enumerate(classes):
         own = [at for at in np.argsort(-strengths, kind="stable") if model.reasonable_labels_[at] == name]
-        rows.append([name, *(shown_item(model.reasonable_items_[at], kind, class_colour(index)) for at in own)])
-        if kind == "bitmaps":
+        rows.append([name, *(kind.draw(model.reasonable_items_[at], class_colour(index)) for at in own)])
+        if rerun.data.images:
             rows.append(["written as", *(rerun.origins[at] for at in own)])
     width = max(map(len, rows))
     page.table(["Class", *map(str, range(1, width))], [row + [""] * (width - len(row)) for row in rows])

@@ -6,13 +6,13 @@ from typing import Any
 
 from gesl.errors import counted
 from gesl.learn.path import POINTS_PER_CLASS
-from gesl.models.landmarks import DEFAULT_LANDMARKS, MAX_ROWS
-from gesl.models.vectors.lmnn import MAX_ITEMS
+from gesl.lessons.metrics import rings
+from gesl.models.landmark_path import DEFAULT_LANDMARKS, MAX_ROWS
+from gesl.models.vectors.lmnn import LMNN_ITEMS
 from gesl.models.vectors.space import ANCHORS, COMPONENTS
+from gesl.papers.sllc_table import LARGE, MOST_POINTS, QUICK_ITEMS, SIMILARITIES, SPLITS
 from gesl.plot.vectors import accuracy_against_size, decision_regions
 from gesl.reports.document import Document
-from gesl.lessons.metrics import rings
-from gesl.papers.sllc_table import LARGE, METHODS, MOST_POINTS, QUICK_ITEMS, SPLITS
 
 Row = dict[str, Any]
 Table = tuple[list[str], list[list[str]]]
@@ -26,7 +26,7 @@ _OURS = (
     "Features get mean 0 and variance 1. The kernel is Gaussian, with σ the mean distance, and is fitted on up to "
     f"{ANCHORS:,} training items. It keeps three components a feature, but from {COMPONENTS[0]} to {COMPONENTS[1]}, "
     "and the bilinear methods add a constant.",
-    f"LMNN has 3 target neighbours and learns from up to {MAX_ITEMS:,} items. ITML has slack 1. Neither is tuned, "
+    f"LMNN has 3 target neighbours and learns from up to {LMNN_ITEMS:,} items. ITML has slack 1. Neither is tuned, "
     "while SLLC's β and γ are cross-validated. A distance d becomes the similarity 2 · 2^(−d / median d) − 1.",
     f"The classifier sees up to {MAX_ROWS:,} items and {DEFAULT_LANDMARKS:,} landmarks. λ is cross-validated on the "
     f"training items, among models of up to about {MOST_POINTS} points a class, as the slides' are. With over "
@@ -49,7 +49,7 @@ def results_table(result: dict[str, Any]) -> Table:
         lines.append([name, "here", *(_cell(row["test_accuracy"], row["model_size"]) for row in rows.values())])
         if rows["SLLC"]["paper_size"]:
             lines.append(["", "slides", *(_cell(row["paper_accuracy"], row["paper_size"]) for row in rows.values())])
-    return ["Set", "From", *METHODS], lines
+    return ["Set", "From", *SIMILARITIES], lines
 
 
 def sets_table(result: dict[str, Any]) -> Table:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from gesl.errors import counted
-from gesl.kinds.drawings import Drawing, bitmap, shown_item
+from gesl.kinds.drawings import Drawing, bitmap
 from gesl.plot.triage import curve_figure, methods_figure, suspects_figure
 from gesl.reports.document import Document
-from gesl.triaging.results import QUESTIONS, Ref, Table, Triage
+from gesl.triaging.results import QUESTIONS, Evidence, Ref, Triage
 
 _EVIDENCE_ROWS, _NOTE_ROWS = 10, 5
 _SUSPECTS = 20
@@ -18,7 +18,7 @@ def _shown(result: Triage, cell: Any) -> Drawing | str:
     """A label is judged by the picture itself, where there is one: its outline may have lost what tells it apart."""
     if isinstance(cell, Ref) and (images := result.source(cell).images):
         return bitmap(images[cell.index], 56)
-    shown = shown_item(result.item(cell), result.data.kind) if isinstance(cell, Ref) else str(cell)
+    shown = result.data.item_kind.draw(result.item(cell)) if isinstance(cell, Ref) else str(cell)
     return shown[: _LONGEST_TEXT - 1] + "…" if isinstance(shown, str) and len(shown) > _LONGEST_TEXT else shown
 
 
@@ -27,7 +27,7 @@ def triage_report(result: Triage, script: str = "") -> str:
     data = result.data
     page = Document(f"Triage of {data.name}")
 
-    def table(evidence: Table, limit: int = _SUSPECTS) -> None:
+    def table(evidence: Evidence, limit: int = _SUSPECTS) -> None:
         if evidence.rows:
             page.table(evidence.columns, ([_shown(result, cell) for cell in row] for row in evidence.rows[:limit]))
         if len(evidence.rows) > limit:

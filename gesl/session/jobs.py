@@ -1,17 +1,19 @@
-"""Work that outlives a click or a page switch: queued for a bounded pool, followed, and stopped when nobody waits."""
+"""Work that outlives a click or a page switch: queued for a few threads, followed, and stopped when nobody waits."""
 
 import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import Any
 
-from gesl.errors import InputError
 from gesl.cache import Cache, caching
+from gesl.config import Budget, budget, current_budget
+from gesl.errors import InputError
 from gesl.work import Cancelled, core_count, watch
 
-# Visits share stages. They are keyed by content, so a visit finds only what it could have computed itself.
-STAGES = Cache(600_000_000)
+# Entries are keyed by content, so a session finds only what it could have computed itself.
+SHARED = Cache(current_budget().bytes(0.15))
 
 _running = threading.local()
 
@@ -25,7 +27,7 @@ def publish(result: Any) -> None:
 class Job:
     """`work` gives a result, or yields ever fuller ones. `key` says what it was asked for."""
 
-    def __init__(self, key: Any, work: Callable[[], Any], is_awaited: Callable[[], bool]) -> None:
+    def __init__(self, key: Any, work: Callable[[], Any], is_awaited: Callable[[], bool], limits: Budget) -> None:
         self.key, self.stage, self.share_done = key, "", 0.0
         self.result: Any = None
         self.error: str | None = None
@@ -33,7 +35,7 @@ class Job:
         self.cancelled = self.abandoned = False
         self.ended = threading.Event()
         self._work: Callable[[], Any] | None = work
-        self._is_awaited = is_awaited
+        self._is_awaited, self._budget = is_awaited, limits
 
     @property
     def active(self) -> bool:
@@ -51,7 +53,7 @@ class Job:
             if self._work is not None and not self._should_stop():
                 self.stage = "Starting"
                 _running.job = self
-                with watch(self._advance, self._should_stop), caching(STAGES):
+                with watch(self._advance, self._should_stop), caching(SHARED), budget(**asdict(self._budget)):
                     outcome = self._work()
                     for result in outcome if isinstance(outcome, Iterator) else [outcome]:
                         publish(result)
@@ -76,7 +78,7 @@ class Job:
         return self.cancelled or self.abandoned
 
 
-class Pool:
+class Queue:
     """First come, first served. Its threads are daemons, unlike an executor's, so Ctrl-C never waits for a job."""
 
     def __init__(self, workers: int) -> None:
@@ -107,5 +109,35 @@ class Pool:
 
 
 # Studies take far longer than fits, and so have a queue of their own.
-FITS = Pool(max(2, core_count()))
-STUDIES = Pool(max(2, core_count() // 2))
+FITS = Queue(max(2, core_count()))
+STUDIES = Queue(max(2, core_count() // 2))
+
+
+class Jobs:
+    """One session's. It has one job a slot, so it cannot flood the queues. They keep the budget that it began with."""
+
+    def __init__(self, is_awaited: Callable[[], bool]) -> None:
+        self._slots: dict[str, Job] = {}
+        self._budget = current_budget()
+        self._is_awaited = is_awaited
+
+    def __iter__(self) -> Iterator[Job]:
+        return iter(tuple(self._slots.values()))
+
+    def get(self, slot: str, key: object = None) -> Job | None:
+        """The job in that slot, if it was asked for just this. One that stopped while nobody waited is forgotten."""
+        job = self._slots.get(slot)
+        return job if job is not None and key in (None, job.key) and not job.abandoned else None
+
+    def start(self, slot: str, key: object, work: Callable[[], Any], queue: Queue = FITS) -> Job:
+        self.drop(slot)
+        self._slots[slot] = job = Job(key, work, self._is_awaited, self._budget)
+        queue.submit(job)
+        return job
+
+    def ensure(self, slot: str, key: object, work: Callable[[], Any], queue: Queue = FITS) -> Job:
+        return self.get(slot, key) or self.start(slot, key, work, queue)
+
+    def drop(self, slot: str) -> None:
+        if (job := self._slots.pop(slot, None)) is not None:
+            job.cancel()

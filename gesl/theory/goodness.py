@@ -1,7 +1,7 @@
 """(ε, γ, τ)-goodness of a similarity, after Balcan, Blum and Srebro, and the landmarks that it calls for."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,13 +12,21 @@ class Goodness:
 
     margins: np.ndarray
     tau: float
+    balanced_margins: np.ndarray
 
     @classmethod
-    def measured(cls, similarities: np.ndarray, item_in_class: np.ndarray, point_in_class: np.ndarray) -> "Goodness":
-        """From items × points. Both sides' points weigh the same in all, or else K's offset would swamp g."""
-        g = (similarities[:, point_in_class].mean(axis=1) - similarities[:, ~point_in_class].mean(axis=1)) / 2
-        share = float(point_in_class.mean())
-        return cls(np.where(item_in_class, g, -g), 2 * min(share, 1 - share))
+    def measured(
+        cls, similarities: np.ndarray, item_in_class: np.ndarray, point_in_class: np.ndarray, tau: float
+    ) -> "Goodness":
+        """From items × points, which are a share `tau` of the landmarks."""
+        signs, votes = np.where(item_in_class, 1, -1), similarities * np.where(point_in_class, 1, -1)
+        by_side = (votes[:, point_in_class].mean(axis=1) + votes[:, ~point_in_class].mean(axis=1)) / 2
+        return cls(signs * votes.mean(axis=1), tau, signs * by_side)
+
+    @property
+    def balanced(self) -> "Goodness":
+        """With both sides' points weighing the same in all. In the plain mean, K's offset can swamp g."""
+        return replace(self, margins=self.balanced_margins)
 
     @property
     def gammas(self) -> np.ndarray:

@@ -1,157 +1,93 @@
-"""The methods on the same folds: their settings, their standing, and at last their test accuracy."""
+"""The methods' standing on the same folds, and at last their test accuracy."""
 
+import copy
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
-import numpy as np
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 
-from gesl.model_selection.splits import check_classes
-from gesl.errors import InputError, counted
+from gesl.cache import Cache, caching
+from gesl.data.dataset import Dataset
+from gesl.errors import counted
+from gesl.kinds.base import Kind
+from gesl.methods import methods_for, settings_in_words
+from gesl.model_selection.measures import Accuracy, correct_answers, differ
+from gesl.models.base import settings_of
+from gesl.models.levenshtein import reading_distances
 from gesl.parallel import run_fits
-from gesl.inspection.runs import fit_curve
-from gesl.triaging.methods import Lender, Method, size_of
-from gesl.triaging.pool import Pool, sampled
-from gesl.triaging.results import Accuracy, Comparison, Score
-from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval, paired_p_value
-from gesl.work import report, spans
+from gesl.theory.certificate import SIGNIFICANCE
+from gesl.triaging.pool import Pool
+from gesl.triaging.results import MethodComparison, Score
+from gesl.tuning.folds import Folds, Validated
+from gesl.work import limit_threads
 
-# Five methods each get a chance to beat the majority class by luck.
-_LEARNING_SIGNIFICANCE = SIGNIFICANCE / 5
 _MUCH_SMALLER = 3
-_SMALL_FIRST = ("majority", "learned", "plain", "linear", "svm", "neighbours")
-
-Setting = tuple[str, float | None]
 
 
-@dataclass(frozen=True)
-class Validated:
-    """`right` says which training items were classified rightly, out of fold."""
-
-    method: Method
-    score: Score
-    right: np.ndarray
+def is_ahead(folds: Folds, one: Validated, other: Validated, significance: float = SIGNIFICANCE) -> bool:
+    return one.correct.sum() > other.correct.sum() and differ(
+        one.correct, other.correct, folds.train.items, significance
+    )
 
 
-def accuracy_of(pool: Pool, rows: np.ndarray, right: np.ndarray) -> Accuracy:
-    """Repeats are no new evidence, so the interval is that of Kish's effective number of items."""
-    sizes = np.bincount(pool.repeats[rows])
-    effective = round(len(rows) ** 2 / int(sizes @ sizes))
-    low, high = accuracy_interval(np.arange(effective) < round(right.mean() * effective))
-    return Accuracy(float(right.mean()), low, high)
+def beats_guessing(folds: Folds, one: Validated, majority: Validated) -> bool:
+    """Each method gets a chance to beat the majority class by luck, so they share the chance of error."""
+    rivals = sum(bool(method.role) for method in methods_for(folds.train.kind)) - 1
+    return is_ahead(folds, one, majority, SIGNIFICANCE / rivals)
 
 
-def is_ahead(pool: Pool, right: np.ndarray, other_right: np.ndarray, significance: float = SIGNIFICANCE) -> bool:
-    """On the training items, by more than chance explains. Each repeated item counts once."""
-    once = np.unique(pool.repeats[pool.train], return_index=True)[1]
-    ours, theirs = right[once], other_right[once]
-    return bool(ours.sum() > theirs.sum() and paired_p_value(ours, theirs) < significance)
-
-
-def beats_guessing(pool: Pool, one: Validated, majority: Validated) -> bool:
-    return is_ahead(pool, one.right, majority.right, _LEARNING_SIGNIFICANCE)
-
-
-def fitted(lender: Lender, estimator: Any, rows: np.ndarray) -> Any:
-    train = lender.pool.data.take(rows)
-    return lender.twin(estimator).fit(train.items, train.labels)
-
-
-def right_on(pool: Pool, model: Any, rows: np.ndarray) -> np.ndarray:
-    return model.predict(pool.data.take(rows).items) == pool.labels[rows]
-
-
-def _try_settings(pool: Pool, task: tuple[Method, float, int]) -> dict[Setting, np.ndarray] | InputError:
-    """Which of a fold's items each setting gets right, or why the method cannot be used."""
-    method, share, fold = task
-    rows, held = np.flatnonzero(pool.folds != fold), np.flatnonzero(pool.folds == fold)
-    rows = rows[sampled(pool.labels[rows], round(share * len(rows)), pool.seed)]
-    train, held_out, lender = pool.data.take(rows), pool.data.take(held), Lender(pool)
-    right: dict[Setting, np.ndarray] = {}
-    features = None
-    try:
-        method.check_suits(len(set(pool.labels[pool.train])))
-        check_classes(train.required_labels())
-        for name, estimator in method.candidates.items():
-            report(method.name)
-            model = lender.twin(estimator)
-            if method.tries_each_lam:
-                curve = fit_curve(name, model, train, held_out)
-                right |= {(name, lam): row for lam, row in zip(curve.lams, curve.right, strict=True)}
-            elif isinstance(model, Pipeline):  # a method's candidates differ in their last step alone
-                features = features or (model[:-1].fit_transform(train.items), model[:-1].transform(held_out.items))
-                right[name, None] = model[-1].fit(features[0], train.labels).predict(features[1]) == pool.labels[held]
-            else:
-                right[name, None] = right_on(pool, model.fit(train.items, train.labels), held)
-    except InputError as error:
-        return error
-    return right
-
-
-def _choose(pool: Pool, method: Method, by_fold: list[dict[Setting, np.ndarray]]) -> Validated:
-    """Each fold is scored at the setting that the other folds choose, so that a larger grid gains nothing by luck."""
-    settings = [setting for setting in by_fold[0] if all(setting in tried for tried in by_fold)]
-    hits = np.array([[tried[setting].sum() for setting in settings] for tried in by_fold])
-    right = np.zeros(len(pool.train), bool)
-    for fold, tried in enumerate(by_fold):
-        right[pool.folds == fold] = tried[settings[(hits.sum(axis=0) - hits[fold]).argmax()]]
-    words, lam = settings[hits.sum(axis=0).argmax()]
-    estimator = clone(method.candidates[words])
-    if lam is not None:
-        estimator.set_params(lam=lam)
-        words = f"{words}, λ = {lam:g}".removeprefix(", ")
-    score = Score(method.name, method.role, estimator, words, accuracy_of(pool, pool.train, right))
-    return Validated(method, score, right)
-
-
-def cross_validated(pool: Pool, trials: list[tuple[Method, float]]) -> list[Validated | str]:
-    """Each method on a share of every fold's training items, or a notice that it could not be used."""
-    tasks = [(method, share, fold) for method, share in trials for fold in range(pool.fold_count)]
-    tried: list[Any] = list(run_fits(partial(_try_settings, pool), tasks, "Cross-validating"))
-    outcomes: list[Validated | str] = []
-    for (method, _), folds in zip(trials, spans(len(tasks), pool.fold_count), strict=True):
-        errors = [one for one in tried[folds] if isinstance(one, InputError)]
-        outcomes.append(f"{method.name} was left out. {errors[0]}" if errors else _choose(pool, method, tried[folds]))
-    return outcomes
+def score_of(folds: Folds, one: Validated) -> Score:
+    estimator = one.method.build(**one.settings, random_state=folds.seed)
+    words = ", ".join(settings_in_words(one.settings, one.settings))
+    return Score(one.method, one.settings, estimator, words, Accuracy.of(one.correct, folds.train.items))
 
 
 def ranking(results: list[Validated]) -> list[Validated]:
-    """Best first. Of equally accurate methods, the one with the smaller kind of model leads."""
-    return sorted(results, key=lambda one: (-one.score.cv.value, _SMALL_FIRST.index(one.score.role)))
+    """Best first. Of equally accurate methods, the smaller leads."""
+    return sorted(results, key=lambda one: (-one.correct.sum(), one.size))
 
 
-def _tested(pool: Pool, score: Score) -> Score:
-    lender, started = Lender(pool), time.thread_time()
-    model = fitted(lender, score.estimator, pool.train)
-    right = right_on(pool, model, pool.test)
-    seconds = time.thread_time() - started + lender.seconds_saved
-    size, unit = size_of(model)
-    unsolved = tuple(f"{score.name}: {text}" for text in getattr(model, "notices_", ()) if "solver stopped" in text)
-    test = accuracy_of(pool, pool.test, right)
-    return replace(score, test=test, size=size, unit=unit, seconds=seconds, notices=unsolved)
+def standings(folds: Folds, results: list[Validated]) -> list[Score]:
+    """The recommended method first. It is the majority class if no other beats guessing."""
+    majority, ranked = next(one for one in results if one.method.role == "majority"), ranking(results)
+    best = ranked[0] if any(beats_guessing(folds, one, majority) for one in results) else majority
+    others = [(one, "behind" if is_ahead(folds, best, one) else "tied") for one in ranked if one is not best]
+    return [replace(score_of(folds, one), standing=standing) for one, standing in [(best, "recommended"), *others]]
 
 
-def concluded(pool: Pool, results: list[Validated]) -> Comparison:
-    """`results` start with the majority class. Standings are fixed before any test item is looked at."""
-    majority = results[0]
-    learned = any(beats_guessing(pool, one, majority) for one in results)
-    ranked = ranking(results) if learned else [majority, *ranking(results[1:])]
-    best = ranked[0]
-    standings = ["recommended", *("behind" if is_ahead(pool, best.right, o.right) else "tied" for o in ranked[1:])]
-    chosen = [replace(one.score, standing=standing) for one, standing in zip(ranked, standings, strict=True)]
-    chosen.sort(key=lambda score: score.role != "learned")  # the slowest starts first
-    tested = {score.name: score for score in run_fits(partial(_tested, pool), chosen, "Testing")}
-    scores = [tested[one.score.name] for one in ranked]
+def _tested(folds: Folds, test: Dataset, seconds_a_pair: float, score: Score) -> Score:
+    """Alone on one thread, with nothing that was cached, and charged for the distances that it looks up."""
+    table, started = copy.copy(folds.table), time.thread_time()
+    pairs_before = table.pairs_read if table else 0
+    with reading_distances(table), limit_threads(1), caching(Cache()):
+        model = clone(score.estimator).fit(folds.train.items, folds.train.labels)
+        correct = correct_answers(model, test)
+    seconds = time.thread_time() - started + seconds_a_pair * (table.pairs_read - pairs_before if table else 0)
+    model.reading_ = folds.train.reading
+    return replace(
+        score, test=Accuracy.of(correct, test.items), model=model, seconds=seconds,
+        settings=", ".join(settings_in_words(settings_of(model), model.settings_used())),
+        notices=tuple(notice.about(score.name) for notice in model.notices_ if notice.code == "unconverged"),
+    )  # fmt: skip
+
+
+def concluded(pool: Pool, folds: Folds, results: list[Validated]) -> MethodComparison:
+    """Standings are fixed before any test item is looked at."""
+    chosen = standings(folds, results)
+    learned = chosen[0].role != "majority"
+    slowest_first = sorted(chosen, key=lambda score: score.role != "learned")
+    test = partial(_tested, folds, pool.test, pool.seconds_a_pair())
+    tested = {score.name: score for score in run_fits(test, slowest_first, "Testing")}
+    scores = [tested[score.name] for score in chosen]
     how = (
-        f"{pool.fold_count}-fold cross-validation on {counted(len(pool.train), 'training item')} chose the settings "
+        f"{folds.count}-fold cross-validation on {counted(len(folds.train), 'training item')} chose the settings "
         f"and the method. Only then were the {counted(len(pool.test), 'test item')} scored. Brackets hold 95% "
         "intervals. A tie is a gap that chance explains, by McNemar's test at 5%. Seconds are those of one core, to "
         "train once and label the test items."
     )
-    return Comparison(_verdict(scores, pool.data.kind) if learned else _nothing_learned(scores), scores, how, learned)
+    answer = _verdict(scores, pool.data.item_kind) if learned else _nothing_learned(scores)
+    return MethodComparison(answer, scores, how, learned)
 
 
 def _nothing_learned(scores: list[Score]) -> str:
@@ -162,12 +98,12 @@ def _nothing_learned(scores: list[Score]) -> str:
     )
 
 
-def _verdict(scores: list[Score], kind: str) -> str:
+def _verdict(scores: list[Score], kind: Kind) -> str:
     best, tied = scores[0], [score for score in scores if score.standing == "tied"]
-    ours = ("learned",) if kind == "vectors" else ("neighbours", "svm", "plain", "learned")
+    ours = ("neighbours", "svm", "plain", "learned") if kind.has_edits else ("learned",)
     inside, outside = ([s for s in scores if (s.role in ours) == wanted] for wanted in (True, False))
     rival = next(iter(outside if best.role in ours else inside), None)
-    opening = ("Yes. " if best.role in ours else "No. ") * bool(inside)
+    opening = "Yes. " if best.role in ours else "No. " if inside else ""
     text = f"Recommended: {best.name}, with {best.cv.value:.1%} in cross-validation"
     if rival is not None and rival.standing == "tied":
         opening = "It is a tie. "
@@ -180,5 +116,5 @@ def _verdict(scores: list[Score], kind: str) -> str:
         (score for score in tied if score.role in ("plain", "learned")), key=lambda s: s.size or 0, default=None
     )
     if small is not None and _MUCH_SMALLER * (small.size or 0) <= (best.size or 0):
-        text += f" For a small model take {small.name}: {small.kept}, against {best.kept}."
+        text += f" For a small model take {small.name}: {small.size_in_words}, against {best.size_in_words}."
     return text + (f" On the test items, the recommended method scores {best.test.value:.1%}." if best.test else "")

@@ -21,13 +21,13 @@ _WILD_SPANS = 10
 def odd_lengths(data: Dataset) -> Finding:
     """Empty, or far beyond the quartiles of the logarithms and also several times off the median."""
     lengths = np.array([len(item) for item in data.items])
-    unit = "node" if data.kind == "trees" else "token" if data.reading.tokens else "symbol"
+    unit = "token" if data.reading.tokens else data.item_kind.unit
     logs = np.log(np.maximum(lengths, 1))
     low, middle, high = np.percentile(logs, (25, 50, 75))
     beyond = np.maximum(low - logs, logs - high) > _QUARTILE_RANGES * (high - low)
     odd = np.flatnonzero((lengths == 0) | (beyond & (np.abs(logs - middle) > np.log(_ODD_FACTOR))))
     if not len(odd):
-        span = f"{lengths.min():,} to " * bool(lengths.min() < lengths.max()) + counted(int(lengths.max()), unit)
+        span = (f"{lengths.min():,} to " if np.ptp(lengths) else "") + counted(int(lengths.max()), unit)
         return Finding("Odd lengths", "fine", f"Items have {span}, and none stands out.")
     order = odd[np.argsort(-np.abs(logs - middle)[odd], kind="stable")].tolist()
     answer = (
@@ -64,8 +64,8 @@ def rare_symbols(data: Dataset) -> Finding:
         f"{'only one item' if most == 1 else f'{most:,} items or fewer'}: "
         f"{listed(map(quoted, map(_spelled_out, rare)))}. Little can be learned about them."
     )
-    damaged = _is_damage(rare[0])
-    answer += " Invisible or replacement characters are among them: check the file's encoding." * damaged
+    if damaged := _is_damage(rare[0]):
+        answer += " Invisible or replacement characters are among them: check the file's encoding."
     rows = ((_spelled_out(s), len(holders[s]), Ref(holders[s][0]), numbers(holders[s])) for s in rare)
     table = evidence(("Symbol", "Items", "Example", "Nos."), rows)
     indices = tuple(sorted({index for symbol in rare for index in holders[symbol]}))
@@ -114,7 +114,7 @@ def odd_columns(data: Dataset, values: np.ndarray) -> Finding:
     if not named:
         return Finding("Odd columns", "fine", "No column is constant, has gaps or looks like an identifier.")
     answer = " ".join(f"{fault.capitalize()}: {listed(names)}." for fault, names in named.items())
-    identifier = "like an identifier" in named
-    answer += " An identifier says nothing about new items, so leave it out." * identifier
+    if identifier := "like an identifier" in named:
+        answer += " An identifier says nothing about new items, so leave it out."
     table = evidence(("Column", "Finding", "Missing cells"), (row for row in faults if row[1]))
     return Finding("Odd columns", "warning" if identifier else "note", answer, table)

@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from gesl.data.dataset import Dataset
-from gesl.errors import counted
+from gesl.errors import Notice
+from gesl.method import Method, Settings
+from gesl.model_selection.measures import Accuracy
+from gesl.models.base import Classifier
 
 Level = Literal["fine", "note", "warning"]
 
@@ -17,7 +20,7 @@ class Ref:
     in_test: bool = False
 
 
-class Table(NamedTuple):
+class Evidence(NamedTuple):
     """A cell is text, a whole number or a `Ref`. Tables are for people, so they number items from 1."""
 
     columns: tuple[str, ...] = ()
@@ -31,7 +34,7 @@ class Finding:
     check: str
     level: Level
     answer: str
-    table: Table = field(default_factory=Table)
+    table: Evidence = field(default_factory=Evidence)
     indices: tuple[int, ...] = ()
 
 
@@ -61,44 +64,48 @@ class Suspects:
     how: str = ""
 
 
-class Accuracy(NamedTuple):
-    """With its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:.1%} ({100 * self.low:.1f} to {100 * self.high:.1f})"
-
-
 @dataclass(frozen=True)
 class Score:
-    """One method. `estimator` is unfitted, at the settings that cross-validation chose.
+    """One method. `estimator` is unfitted, with the `chosen` settings, and `model` is it as it was tested.
 
-    `role` is the same for every kind of data: majority, neighbours, plain, learned, svm or linear. `standing` is
-    recommended, tied or behind. It and the fields after it are filled in once every method has been cross-validated.
+    `standing` is recommended, tied or behind. It and the fields after it are filled in once every method has been
+    cross-validated.
     """
 
-    name: str
-    role: str
+    method: Method
+    chosen: Settings
     estimator: Any
     settings: str
     cv: Accuracy
     standing: str = ""
     test: Accuracy | None = None
-    size: int | None = None
-    unit: str = ""
+    model: Classifier | None = None
     seconds: float | None = None
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     @property
-    def cached(self) -> str:
-        return "" if self.size is None else counted(self.size, self.unit)
+    def name(self) -> str:
+        return self.method.long_title or self.method.title
+
+    @property
+    def role(self) -> str:
+        return self.method.role
+
+    @property
+    def size(self) -> int | None:
+        return self.model.size_.number if self.model else None
+
+    @property
+    def unit(self) -> str:
+        return self.model.size_.unit if self.model else ""
+
+    @property
+    def size_in_words(self) -> str:
+        return str(self.model.size_) if self.model else ""
 
 
 @dataclass(frozen=True)
-class Comparison:
+class MethodComparison:
     answer: str
     scores: list[Score] = field(default_factory=list)
     how: str = ""
@@ -109,19 +116,19 @@ class Comparison:
         return next((score for score in self.scores if score.standing == "recommended"), None)
 
     @property
-    def table(self) -> Table:
+    def table(self) -> Evidence:
         rows = tuple(
             (
                 score.name,
                 score.standing,
                 str(score.cv),
                 str(score.test or ""),
-                score.kept,
+                score.size_in_words,
                 "" if score.seconds is None else f"{score.seconds:.2f}",
             )
             for score in self.scores
         )
-        return Table(("Method", "Standing", "Cross-validation", "Test", "Size", "Seconds"), rows)
+        return Evidence(("Method", "Standing", "Cross-validation", "Test", "Size", "Seconds"), rows)
 
 
 @dataclass(frozen=True)
@@ -135,9 +142,9 @@ class LearningCurve:
     how: str = ""
 
     @property
-    def table(self) -> Table:
+    def table(self) -> Evidence:
         rows = zip(self.sizes, map(str, self.accuracies), strict=True)
-        return Table(("Training items", "Cross-validation"), tuple(rows))
+        return Evidence(("Training items", "Cross-validation"), tuple(rows))
 
 
 QUESTIONS = {
@@ -157,11 +164,11 @@ class Triage:
     seed: int
     soundness: Soundness
     suspects: Suspects | None = None
-    comparison: Comparison | None = None
+    comparison: MethodComparison | None = None
     curve: LearningCurve | None = None
     train_items: int = 0
     test_items: int = 0
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     def __repr__(self) -> str:
         reached = ((name, section) for name in QUESTIONS if (section := getattr(self, name)))
@@ -172,7 +179,7 @@ class Triage:
         return self.comparison.recommended if self.comparison else None
 
     def question(self, section: str) -> str:
-        return QUESTIONS[section].replace("edit", "a learned" if self.data.kind == "vectors" else "edit")
+        return QUESTIONS[section].replace("edit", "edit" if self.data.item_kind.has_edits else "a learned")
 
     def source(self, ref: Ref) -> Dataset:
         return self.test if ref.in_test and self.test else self.data
@@ -180,7 +187,7 @@ class Triage:
     def item(self, ref: Ref) -> Any:
         return self.source(ref).items[ref.index]
 
-    def suspects_table(self, limit: int, neighbours: int) -> Table:
+    def suspects_table(self, limit: int, neighbours: int) -> Evidence:
         """The worst `limit`, each followed by its nearest `neighbours` and their labels."""
         labels, ranked = self.data.required_labels(), self.suspects.ranked[:limit] if self.suspects else []
         rows = tuple(
@@ -191,4 +198,4 @@ class Triage:
             for one in ranked
         )
         nearest = ("Nearest", "Its label", *("Next", "Its label") * (neighbours - 1))
-        return Table(("No.", "Item", "Label", "Likelier", "Margin", *nearest), rows)
+        return Evidence(("No.", "Item", "Label", "Likelier", "Margin", *nearest), rows)

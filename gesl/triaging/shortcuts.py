@@ -3,13 +3,10 @@
 import numpy as np
 
 from gesl.data.dataset import Dataset
-from gesl.model_selection.splits import assign_parts
-from gesl.edit.items import symbols_of
-from gesl.errors import quoted
-from gesl.triaging.pool import sample
+from gesl.model_selection.splits import assign_parts, sample
+from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
 from gesl.triaging.results import Finding, Level
 from gesl.triaging.soundness import evidence
-from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
 from gesl.work import report
 
 _MAX_ITEMS = 3_000
@@ -20,19 +17,7 @@ _SHOWN = 5
 _GIVES_AWAY, _HINTS = 0.85, 0.65
 
 
-def _properties(data: Dataset) -> dict[str, np.ndarray]:
-    """Numbers, or text for categories."""
-    if data.kind == "vectors":
-        columns = zip(data.features, np.array(data.items).T, strict=True)
-        return {f"the column {quoted(name, 200)}": column for name, column in columns}
-    lengths = np.array([len(item) for item in data.items])
-    first, last = (np.array([(symbols_of(item) or [""])[end] for item in data.items], object) for end in (0, -1))
-    if data.kind == "trees":
-        return {"the number of nodes": lengths, "the root's label": first}
-    return {"length": lengths, "the first symbol": first, "the last symbol": last}
-
-
-def _right_by(values: np.ndarray, classes: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def _correct_by(values: np.ndarray, classes: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Out of fold, by the commonest class of each category, or of each of some equally full ranges of a number."""
     _, bins, counts = np.unique(values, return_inverse=True, return_counts=True)
     if values.dtype != object:
@@ -48,13 +33,16 @@ def _right_by(values: np.ndarray, classes: np.ndarray, folds: np.ndarray) -> np.
 def shortcuts(data: Dataset, seed: int) -> Finding:
     data = sample(data, _MAX_ITEMS, seed)
     classes = np.unique(data.required_labels(), return_inverse=True)[1]
-    folds, properties = assign_parts(data.items, classes, [1] * _FOLDS, seed), _properties(data)
-    right = {}
+    folds, properties = (
+        assign_parts(data.items, classes, [1] * _FOLDS, seed),
+        data.item_kind.properties(data.items, data.features),
+    )
+    correct = {}
     for done, (name, values) in enumerate(properties.items()):
         report("Looking for short cuts", done / len(properties))
-        right[name] = _right_by(values, classes, folds)
-    ranked = sorted(right, key=lambda name: -right[name].mean())
-    best, guess = right[ranked[0]], classes == np.bincount(classes).argmax()
+        correct[name] = _correct_by(values, classes, folds)
+    ranked = sorted(correct, key=lambda name: -correct[name].mean())
+    best, guess = correct[ranked[0]], classes == np.bincount(classes).argmax()
     removed = (best.mean() - guess.mean()) / max(1 - guess.mean(), 1e-9)
     figures = f"{best.mean():.1%} of the items, against {guess.mean():.1%} for the majority class"
 
@@ -67,5 +55,5 @@ def shortcuts(data: Dataset, seed: int) -> Finding:
         if removed >= _GIVES_AWAY:
             level = "warning"
             answer += " If that comes from how the data was gathered, a model will learn it and fail on new items."
-    rows = ((name, f"{right[name].mean():.1%}") for name in ranked[:_SHOWN])
+    rows = ((name, f"{correct[name].mean():.1%}") for name in ranked[:_SHOWN])
     return Finding("Short cuts", level, answer, evidence(("By this alone", "Accuracy"), rows))

@@ -11,22 +11,18 @@ from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
 from gesl.errors import counted, listed, quoted
 from gesl.triaging.pool import Pool
-from gesl.triaging.results import Finding, Level, Ref, Soundness, Table
+from gesl.triaging.results import Evidence, Finding, Level, Ref, Soundness
 
-MAX_ROWS = 200
+_MOST_ROWS = 200
 
 _RARE_CLASS = 5
 _UNEVEN, _LOPSIDED = 3, 10
 _MANY_REPEATS = 0.05
 _MANY_NEAR_REPEATS = 0.25
-# Edits for each symbol of the longer item; for vectors, the share of the usual distance to the nearest item.
-_NEAR_EDITS = 0.1
-_NEAR_POINTS = 0.05
-_BY_CHANCE = 0.01
 
 
-def evidence(columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> Table:
-    return Table(tuple(columns), tuple(islice(rows, MAX_ROWS)))
+def evidence(columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> Evidence:
+    return Evidence(tuple(columns), tuple(islice(rows, _MOST_ROWS)))
 
 
 def numbers(indices: Iterable[int]) -> str:
@@ -81,7 +77,7 @@ def repeats(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
         return Finding("Repeats", "fine", "No item is repeated.")
     later = tuple(sorted(index for group in groups for index in group[1:]))
     answer = (
-        f"Copies of an earlier {'outline' if data.kind == 'bitmaps' else 'item'} make up {len(later):,} of the "
+        f"Copies of an earlier {data.item_kind.noun} make up {len(later):,} of the "
         f"{len(data):,} items. Triage keeps copies in one fold, but a plain random split would flatter any model."
     )
     table = evidence(("Item", "Copies", "Nos."), ((Ref(group[0]), len(group), numbers(group)) for group in groups))
@@ -118,18 +114,12 @@ def near_repeats(pool: Pool) -> Finding:
     width = pool.distances.shape[1]
     apart = np.where(pool.repeats[:, None] == pool.repeats[:width], np.float32(np.inf), pool.distances)
     nearest, distances = apart.argmin(axis=1), apart.min(axis=1)
-    if pool.data.kind == "vectors":
-        # The fewer the columns, the closer chance alone puts two points.
-        share = min(_NEAR_POINTS, (_BY_CHANCE / len(distances)) ** (1 / len(pool.data.features)))
-        limits, rule = share * np.median(distances), f"{100 * share:.2g}% of the usual gap"
-    else:
-        lengths = np.array([len(item) for item in pool.data.items])
-        limits, rule = _NEAR_EDITS * np.maximum(lengths, lengths[nearest]), "one edit in ten symbols"
+    limits, rule = pool.data.item_kind.near_limits(pool.data.items, nearest, distances)
     rows = np.flatnonzero(np.isfinite(distances) & (distances <= limits))
     if not len(rows):
         return Finding("Near-repeats", "fine", f"No two different items are within {rule} of each other.")
 
-    refs, labels = pool.refs, pool.labels.tolist()
+    refs, labels = pool.refs, pool.data.required_labels()
     pairs = {(min(row, other), max(row, other)): distances[row] for row, other in zip(rows, nearest[rows], strict=True)}
     ordered = sorted(pairs, key=lambda pair: (labels[pair[0]] == labels[pair[1]], pairs[pair], pair))
     answer = f"Of {len(refs):,} items, {len(rows):,} {'is' if len(rows) == 1 else 'are'} within {rule} of another."
@@ -139,7 +129,8 @@ def near_repeats(pool: Pool) -> Finding:
         answer += f" The test file holds {leaking:,} of them, each close to a training item."
     many = max(len(rows) / len(refs), leaking / max(1, len(pool.test))) >= _MANY_NEAR_REPEATS
     level: Level = "warning" if many else "note"
-    answer += " So many flatter any accuracy, if new items will be less familiar." * many
+    if many:
+        answer += " So many flatter any accuracy, if new items will be less familiar."
     table = evidence(
         ("No.", "Item", "Label", "Other no.", "Other item", "Other label", "Distance"),
         (
@@ -153,4 +144,4 @@ def near_repeats(pool: Pool) -> Finding:
 
 
 def _place(ref: Ref) -> str:
-    return f"{'test ' * ref.in_test}{ref.index + 1}"
+    return f"test {ref.index + 1}" if ref.in_test else str(ref.index + 1)

@@ -1,32 +1,40 @@
-"""Trials of a classifier's settings along λ, on items that it was not trained on."""
+"""Trials of a method's settings, each along λ if it has one, on items that it was not trained on."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 
-from gesl.model_selection.splits import assign_parts
-from gesl.errors import InputError, check_count, check_number, counted
-from gesl.learn.path import LADDER, ladder_to
-from gesl.models.inputs import encode_labels, is_auto, items_for, label_array, stratified_sample, taken
-from gesl.models.landmarks import MAX_ROWS, LandmarkClassifier, Training
-from gesl.parallel import run_fits
 from gesl.cache import caching, starting_warm
+from gesl.choices import LADDER, ladder_to
+from gesl.config import allowed_items, allowed_work
+from gesl.errors import InputError, check_count, check_number, counted
+from gesl.kinds import kind_of
+from gesl.kinds.base import Kind
+from gesl.kinds.vectors import column_names
+from gesl.method import Method, Settings
+from gesl.model_selection.curves import Curve, choose, smoothed
+from gesl.model_selection.measures import label_array
+from gesl.model_selection.splits import assign_parts, stratified_sample, taken
+from gesl.models.base import Classifier, OneModel
+from gesl.models.inputs import encode_labels
+from gesl.models.landmark_path import MAX_ROWS, LandmarkProblem
+from gesl.models.landmarks import LandmarkClassifier
+from gesl.parallel import run_fits
 from gesl.work import watch_as
 
 _FOLDS = 3
 _MOST_ITEMS = 2_000
 _FEWEST_ITEMS = 200
 _MATRIX_WORK = 7e9
-_SHARE_KEPT = 1 / 4
+_LARGEST_SHARE = 1 / 4
 _SMALLEST_LIMIT = 50
 _HALVINGS = 5
-
-Settings = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +42,7 @@ class Trial:
     """One choice of `settings`, tried while the search `varied` one of them (or none), and its results at each λ.
 
     Over folds, sizes and accuracies are means. It is judged by its best model of at most `max_size` points.
+    A method without λ has one model, and NaN in `lams`.
     """
 
     varied: str
@@ -45,10 +54,8 @@ class Trial:
 
     @cached_property
     def _scores(self) -> np.ndarray:
-        """Each accuracy averaged with its neighbours': alone, the best is too often luck."""
-        scores, used = np.zeros(len(self.sizes)), self.sizes > 0
-        if used.any():
-            scores[used] = np.convolve(np.pad(self.accuracies[used], 1, "edge"), [0.25, 0.5, 0.25], "valid")
+        scores, used = np.zeros(len(self.sizes)), self.sizes >= min(self.sizes.max(), 1e-9)
+        scores[used] = smoothed(self.accuracies[used])
         if self.max_size and len(over := np.flatnonzero(self.sizes > self.max_size)):
             # The first model that is too large stands for one between it and the last that is small enough.
             around = slice(max(0, over[0] - 1), over[0] + 1)
@@ -58,7 +65,7 @@ class Trial:
     @property
     def step(self) -> int:
         """The place of its best λ."""
-        return int(self._scores.round(9).argmax())
+        return choose(self._scores, np.arange(len(self.sizes)), tolerance=0)
 
     @property
     def accuracy(self) -> float:
@@ -67,78 +74,80 @@ class Trial:
 
 class _Fold(NamedTuple):
     items: Any
-    classes: np.ndarray
+    targets: np.ndarray
     held_items: Any
-    held_classes: np.ndarray
+    held_targets: np.ndarray
 
 
 class _Task(NamedTuple):
-    models: list[LandmarkClassifier]
+    """With a `size`, the models go down the ladder until they pass it. λ is multiplied by `lam_share`."""
+
+    models: list[Any]
     fold: _Fold
-    lams: list[float]
     lam_share: float
     size: int | None
 
 
-def _try_in_turn(task: _Task) -> list[np.ndarray]:
+def _try_in_turn(task: _Task) -> list[Curve]:
     """Each model's solver starts from the costs of the one before."""
     with caching(), starting_warm():
-        return [_curve(Training(model, task.fold.items, task.fold.classes), task) for model in task.models]
+        return [_curve(model, task) for model in task.models]
 
 
-def _curve(training: Training, task: _Task) -> np.ndarray:
-    """Sizes and accuracies along λ."""
-    path = training.chosen([lam * task.lam_share for lam in task.lams], size=task.size)
-    places = {own: place for place, own in enumerate(training.labels.tolist())}
-    classes = np.array([places.get(own, -1) for own in task.fold.held_classes.tolist()])
-    similarities, found = training.similarities(task.fold.held_items), []
-    for step in range(len(path.lams)) if task.size else [-1]:
-        model = training.refitted(path.only(step))
-        found.append((model.sizes[0], model.accuracies(similarities, classes)[0]))
-        # Refitting many points is slow, and pointless once it has begun to overfit.
-        best_size = max(found, key=lambda one: one[1])[0]
-        if training.model.refit_share < 1 and found[-1][0] > max(_SMALLEST_LIMIT, 2 * best_size):
-            break
-    return np.array(found).T
+def _curve(model: Any, task: _Task) -> Curve:
+    items, targets, *held_out = task.fold
+    if task.size is None:
+        scaled = {"lam": model.lam * task.lam_share} if isinstance(model, LandmarkClassifier) else {}
+        return Curve.of(OneModel(clone(model).set_params(**scaled).fit(items, targets)), *held_out)
+    path = LandmarkProblem.of(model, items, targets).path([lam * task.lam_share for lam in LADDER], size=task.size)
+    # Refitting many points is slow, and pointless once it has begun to overfit.
+    return Curve.of(path, held_out[0], held_out[1], _SMALLEST_LIMIT if model.refit_share < 1 else math.inf)
 
 
 class Search:
-    """Varies one setting of `model` at a time, from the best so far."""
+    """Varies one setting of a method at a time, from the best so far. The `fixed` ones include the seed."""
 
-    def __init__(self, model: LandmarkClassifier, X: Any, y: Any, validation: Any, max_size: int | None) -> None:
-        if not is_auto(model.lam):
-            check_number("lam", model.lam)
-            if max_size is not None:
-                raise InputError("λ decides the size, so it cannot be fixed when a size is asked for. Leave one out.")
+    def __init__(self, method: Method, fixed: Settings, X: Any, y: Any, validation: Any, max_size: int | None) -> None:
         self.max_size = None if max_size is None else check_count("max_size", max_size)
-        self.model, self.labels, seed = model, y, model.random_state
-        similarity = model._unfitted_similarity(seed)
-        self.items = items_for(similarity, X)
-        labels, classes = encode_labels(y, len(self.items))
-        affordable = int((_MATRIX_WORK / similarity.pair_work(self.items)) ** 0.5)
-        chosen = stratified_sample(classes, min(_MOST_ITEMS, max(_FEWEST_ITEMS, affordable)), seed)
-        self.sample, self.sample_classes = taken(self.items, chosen), classes[chosen]
-        self.folds = self._own_folds(seed) if validation is None else [self._given_fold(similarity, labels, validation)]
-        self.limit = max_size or max(_SMALLEST_LIMIT, int(len(chosen) * _SHARE_KEPT))
+        self.seeks_lam = method.along == "lam" and "lam" not in fixed
+        if max_size is not None and not self.seeks_lam:
+            if method.along is None or method.along in fixed:
+                cause = "fixed" if method.along else f"not a setting of {method.title}"
+                raise InputError(f"A size was asked for, but what decides the size is {cause}. Leave one out.")
+            fixed, self.max_size = fixed | {method.along: max_size}, None
+        if "lam" in fixed:
+            check_number("lam", fixed["lam"])
+        kind, seed = kind_of(X), fixed["random_state"]
+        self.method, self.fixed, self.items = method, fixed, kind.check(X)
+        self.training = X if column_names(X) else self.items, y
+        classes, targets = encode_labels(y, len(self.items))
+        affordable = int((allowed_work(_MATRIX_WORK) / kind.pair_work(self.items)) ** 0.5)
+        chosen = stratified_sample(targets, min(allowed_items(_MOST_ITEMS), max(_FEWEST_ITEMS, affordable)), seed)
+        self.sample, self.sample_targets = taken(self.items, chosen), targets[chosen]
+        self.folds = self._own_folds(seed) if validation is None else [self._given_fold(kind, X, classes, validation)]
+        self.limit = max_size or max(_SMALLEST_LIMIT, int(len(chosen) * _LARGEST_SHARE))
         self.trials: list[Trial] = []
 
     def _own_folds(self, seed: int) -> list[_Fold]:
-        items, classes = self.sample, self.sample_classes
-        parts = assign_parts(items, classes, [1] * _FOLDS, seed)
+        items, targets = self.sample, self.sample_targets
+        parts = assign_parts(items, targets, [1] * _FOLDS, seed)
         sides = [(np.flatnonzero(parts != part), np.flatnonzero(parts == part)) for part in range(_FOLDS)]
-        if any(not len(held) or (np.bincount(classes[rest]) > 1).sum() < 2 for rest, held in sides):
+        if any(not len(held) or (np.bincount(targets[rest]) > 1).sum() < 2 for rest, held in sides):
             raise InputError(f"{counted(len(items), 'item')} are too few to tune on. Give 5 different ones a class.")
-        return [_Fold(taken(items, rest), classes[rest], taken(items, held), classes[held]) for rest, held in sides]
+        return [_Fold(taken(items, rest), targets[rest], taken(items, held), targets[held]) for rest, held in sides]
 
-    def _given_fold(self, similarity: Any, labels: np.ndarray, validation: Any) -> _Fold:
+    def _given_fold(self, kind: Kind, X: Any, classes: np.ndarray, validation: Any) -> _Fold:
         if not isinstance(validation, tuple | list) or len(validation) != 2 or isinstance(validation[0], str):
             raise InputError("validation must be a pair of items and their labels. Give (X, y), or None for folds.")
-        items, places = items_for(similarity, validation[0]), {own: at for at, own in enumerate(labels.tolist())}
-        classes = np.array([places.get(own, -1) for own in label_array(validation[1]).tolist()], np.int64)
-        if len(items) != len(classes) or not (classes >= 0).any():
+        items, places = kind.check(validation[0], like=X), {own: at for at, own in enumerate(classes.tolist())}
+        targets = np.array([places.get(own, -1) for own in label_array(validation[1]).tolist()], np.int64)
+        if len(items) != len(targets) or not (targets >= 0).any():
             raise InputError("The validation items need a label each, of the training classes. Check both.")
-        chosen = stratified_sample(classes + 1, _MOST_ITEMS, 0)
-        return _Fold(self.sample, self.sample_classes, taken(items, chosen), classes[chosen])
+        chosen = stratified_sample(targets, allowed_items(_MOST_ITEMS), 0)
+        return _Fold(self.sample, self.sample_targets, taken(items, chosen), targets[chosen])
+
+    def build(self, settings: Settings) -> Any:
+        return self.method.build(**self.fixed | settings)
 
     def vary(self, name: str, chains: Sequence[Sequence[Settings]], *, near_best: bool = False) -> None:
         """Try changes to the best settings so far. Those in one chain are solved in turn, each from the last.
@@ -146,67 +155,59 @@ class Search:
         With `near_best`, models much larger than the best so far are not tried.
         """
         base = self.best.settings if self.trials else {}
-        tried = [[base | change for change in chain] for chain in chains if chain]
-        lams, size = (list(LADDER), self.limit) if is_auto(self.model.lam) else (ladder_to(float(self.model.lam)), None)
+        tried = [[base | change for change in changes] for changes in chains if changes]
+        size = self.limit if self.seeks_lam else None
         if size and near_best and not self.max_size:
             size = min(size, max(_SMALLEST_LIMIT, int(1.5 * self.best.sizes[self.best.step])))
-        threads = {"n_jobs": 1} if len(tried) * len(self.folds) > 1 else {}  # the tasks already fill the cores
-        models = [[clone(self.model).set_params(**settings | threads) for settings in chain] for chain in tried]
-        tasks = [_Task(chain, fold, lams, self._lam_share(fold), size) for chain in models for fold in self.folds]
-        results = iter(list(run_fits(_try_in_turn, tasks, "Tuning", self.model.n_jobs)))
-        trials = []
-        for chain in tried:
-            by_settings = zip(*(next(results) for _ in self.folds), strict=True)
-            trials += [
-                self._trial(name, settings, np.array(lams if size else lams[-1:]), curves)
-                for settings, curves in zip(chain, by_settings, strict=True)
-            ]
-        self.trials += trials
+        tasks = [
+            _Task([*map(self.build, own)], fold, self._lam_share(fold), size) for own in tried for fold in self.folds
+        ]
+        results = iter(list(run_fits(_try_in_turn, tasks, "Tuning")))
+        for own in tried:
+            for settings, curves in zip(own, zip(*islice(results, len(self.folds)), strict=True), strict=True):
+                curve = Curve.joined(curves)
+                lams = np.array(LADDER[: len(curve.values)] if size else [self.fixed.get("lam", math.nan)])
+                self.trials.append(Trial(name, settings, lams, curve.sizes, curve.accuracies, self.max_size))
 
     def _lam_share(self, fold: _Fold) -> float:
         """The loss is a sum, so fewer items need a smaller λ for a model of the same size.
 
         But more items also bear a larger model, so unless the size is fixed, a fold's best λ is the best for all.
         """
-        return len(fold.items if self.max_size else self.sample) / min(len(self.items), MAX_ROWS)
+        return len(fold.items if self.max_size else self.sample) / min(len(self.items), allowed_items(MAX_ROWS))
 
     def widen(self) -> None:
         """If the best model is the largest that was tried, try the same settings without a limit."""
         best = self.best
-        if not self.max_size and is_auto(self.model.lam) and best.sizes[best.step] > self.limit:
+        if not self.max_size and self.seeks_lam and best.sizes[best.step] > self.limit:
             self.limit = len(self.sample)
             self.vary("", [[{}]])
 
     @property
     def best(self) -> Trial:
-        return max(self.trials, key=lambda trial: round(trial.accuracy, 9))
-
-    def _trial(self, name: str, settings: Settings, lams: np.ndarray, curves: Sequence[np.ndarray]) -> Trial:
-        steps, shares = max(curve.shape[1] for curve in curves), [len(fold.held_classes) for fold in self.folds]
-        padded = [np.pad(curve, ((0, 0), (0, steps - curve.shape[1])), "edge") for curve in curves]
-        sizes, accuracies = np.average(padded, axis=0, weights=shares)
-        return Trial(name, settings, lams[:steps], sizes, accuracies, self.max_size)
+        accuracies = np.array([trial.accuracy for trial in self.trials])
+        return self.trials[choose(accuracies, np.arange(len(accuracies)), tolerance=0)]
 
     def hold_to(self, max_size: int) -> None:
         """Judge the trials anew, by their models of at most this size."""
         self.max_size, self.trials = max_size, [replace(trial, max_size=max_size) for trial in self.trials]
 
-    def fitted(self) -> LandmarkClassifier:
+    def fitted(self) -> Classifier:
         """The best settings on all the training items, solved cold: the very model that `fit` gives for them."""
         lam = float(self.best.lams[self.best.step])
-        model = clone(self.model).set_params(**self.best.settings | {"lam": lam})
+        model = self.build(self.best.settings | ({"lam": lam} if self.seeks_lam else {}))
         with caching():
             if self.max_size:
                 with watch_as("Finding the largest model within the size", 0, 1):
-                    model.set_params(lam=_lam_within(Training(model, self.items, self.labels), lam, self.max_size))
-            return model.fit(self.items, self.labels)
+                    model.set_params(lam=_lam_within(LandmarkProblem.of(model, *self.training), lam, self.max_size))
+            return model.fit(*self.training)
 
 
-def _lam_within(training: Training, lam: float, max_size: int) -> float:
+def _lam_within(problem: LandmarkProblem, lam: float, max_size: int) -> float:
     """`lam`, or else about the smallest larger value whose model has some points, but no more than `max_size`."""
 
     def size_at(lam: float) -> int:
-        return int(training.refitted(training.chosen(ladder_to(lam)).only(-1)).sizes[0])
+        return problem.path(ladder_to(lam)).size(-1)
 
     if (size := size_at(lam)) <= max_size:
         return lam

@@ -1,1 +1,1 @@
-"""What the pages share: the state of a visit, its jobs and its controls."""
+"""What the pages share: their frame, their controls and their panels."""

@@ -1,20 +1,28 @@
 """Text, tables and figures for pages. Streamlit's own elements read Markdown, so users' text goes through these."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
+from gesl.colours import LEARNED, class_colour
 from gesl.data.write import table_bytes
 from gesl.errors import InputError
-from gesl.kinds.drawings import Drawing, shown_item
-from gesl.plot.style import CONFIG, LEARNED, class_colour
+from gesl.kinds.base import Kind
+from gesl.kinds.drawings import Drawing
+from gesl.plot.style import CONFIG
+from gesl.session.session import Session
 
 _MAX_CELL_LENGTH = 600
 # Longer items are cut short, and show more under the pointer.
 _ITEM_LENGTH, _VECTOR_LENGTH = 80, 24
+
+
+def this_session() -> Session:
+    return cast(Session, st.session_state["session"])
 
 
 class Markup(str):
@@ -54,10 +62,26 @@ def told_errors() -> Iterator[None]:
         say(str(error), "error")
 
 
+def telling(action: Callable[..., None]) -> Callable[..., None]:
+    """For a widget's callback: a user's mistake changes nothing, and is shown at the top of the page."""
+
+    def told(*arguments: Any) -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            this_session().messages.append(f"Nothing was changed. {error}")
+
+    return told
+
+
+def subscripted(text: str) -> Markup:
+    return Markup(re.sub("(?<=η)_(γ)|(?<=N)_(T)", r"<sub>\1\2</sub>", marked(text)))
+
+
 class Palette:
     """How the items and classes of one data set or model look."""
 
-    def __init__(self, classes: Iterable[Any], kind: str) -> None:
+    def __init__(self, classes: Iterable[Any], kind: Kind) -> None:
         self.classes, self.kind = [str(name) for name in classes], kind
 
     def colour(self, label: Any) -> str:
@@ -67,12 +91,12 @@ class Palette:
         return Markup(f'<span class="chip"><i style="background:{self.colour(label)}"></i>{marked(label)}</span>')
 
     def item(self, item: Any, label: Any = None) -> Markup:
-        shown = shown_item(item, self.kind, self.colour(label))
-        limit = _VECTOR_LENGTH if self.kind == "vectors" else _ITEM_LENGTH
+        shown = self.kind.draw(item, self.colour(label))
+        limit = _ITEM_LENGTH if self.kind.has_edits else _VECTOR_LENGTH
         if isinstance(shown, str) and len(shown) > limit:
-            start = shown[:limit].rpartition(" ")[0] if self.kind == "vectors" else shown[:limit]
+            start = shown[:limit] if self.kind.has_edits else shown[:limit].rpartition(" ")[0]
             return Markup(f'<span class="item" title="{marked(shown)}">{marked(start)}…</span>')
-        return element(f"item {self.kind}" if shown else "item empty", shown or "(empty)", tag="span")
+        return element(f"item {self.kind.name}" if shown else "item empty", shown or "(empty)", tag="span")
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], height: int = 420) -> None:
@@ -83,7 +107,9 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], height: int = 4
 
     body = [[cell(value) for value in row] for row in rows]
     numeric = [first.startswith('<td class="number"') for first in body[0]] if body else [False] * len(columns)
-    head = "".join(element("number" * right, name, tag="th") for name, right in zip(columns, numeric, strict=True))
+    head = "".join(
+        element("number" if is_number else "", name, tag="th") for name, is_number in zip(columns, numeric, strict=True)
+    )
     lines = "".join(f"<tr>{''.join(row)}</tr>" for row in body)
     st.html(
         f'<div class="listing" style="max-height:{height}px" tabindex="0">'

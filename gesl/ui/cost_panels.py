@@ -1,17 +1,17 @@
 """A cost matrix to browse, and two items to align under it."""
 
-from typing import Any
-
 import numpy as np
 import streamlit as st
 
 from gesl.data.dataset import Dataset
-from gesl.data.values import to_item
 from gesl.edit.items import text_of
 from gesl.errors import counted, located
-from gesl.models.cost_table import cost_table
-from gesl.plot.costs import cell_name, cost_map, symbol_name
 from gesl.inspection.operations import MAX_SHOWN, ORDERS, CostView, distinct_pairs, example_pair, pairs_using
+from gesl.kinds import to_item
+from gesl.kinds.base import Kind
+from gesl.models.cost_table import cost_table
+from gesl.models.protocols import HasCosts
+from gesl.plot.costs import cell_name, cost_map
 from gesl.ui.blocks import (
     Markup,
     Palette,
@@ -22,18 +22,18 @@ from gesl.ui.blocks import (
     selected_values,
     table,
     table_downloads,
+    this_session,
     told_errors,
 )
 from gesl.ui.controls import mirrored
 from gesl.ui.frame import section
 from gesl.ui.items import legend, script_markup, show_script
-from gesl.ui.visit import this_visit
 
 _RANKED = 40
 _EXAMPLE_PAIRS = 6
 
 
-def cost_explorer(similarity: Any, palette: Palette, data: Dataset, name: str, first: str = "dearest") -> None:
+def cost_explorer(similarity: HasCosts, palette: Palette, data: Dataset, name: str, first: str = "dearest") -> None:
     """`data` holds the items that the similarity's `pairs_` index, if it has any. `name` keeps widgets apart."""
     view, kind = CostView.of(similarity), palette.kind
     large = len(view.alphabet) > MAX_SHOWN
@@ -67,7 +67,7 @@ def cost_explorer(similarity: Any, palette: Palette, data: Dataset, name: str, f
             )
             for cell in ranked
         ]
-        table(("Edit", "Cost", "Seen")[: 2 + (view.seen is not None)], rows, 360 if len(view.alphabet) < 13 else 480)
+        table(("Edit", "Cost", "Seen")[: 2 if view.seen is None else 3], rows, 360 if len(view.alphabet) < 13 else 480)
     chosen = _chosen_cell(view, name) or next(iter(ranked), None)
     with heat:
         key = f"{name} map"
@@ -77,10 +77,10 @@ def cost_explorer(similarity: Any, palette: Palette, data: Dataset, name: str, f
                 st.session_state[f"{name} cell"] = tuple(map(view.symbol, divmod(int(flat), len(view.costs))))
 
         chart(cost_map(view, view.axis(order, search), kind, show, chosen), key, choose, selection_mode="points")
-    hidden = f"The map shows {MAX_SHOWN} of {len(view.alphabet):,} symbols: those found, then the most used. " * large
+    hidden = f"The map shows {MAX_SHOWN} of {len(view.alphabet):,} symbols: those found, then the most used. "
     st.caption(
-        f"{hidden}The gap's row holds insertions, and its column deletions. Blank cells were not learned, and cost "
-        f"{similarity.unseen_cost_:.3f}; keeping a symbol is free. Rarely seen edits are ranked last."
+        f"{hidden if large else ''}The gap's row holds insertions, and its column deletions. Blank cells were not "
+        f"learned, and cost {similarity.unseen_cost_:.3f}; keeping a symbol is free. Rarely seen edits rank last."
     )
     if chosen is not None:
         _pairs_of(similarity, view, data, palette, chosen, ranked, name)
@@ -103,7 +103,7 @@ def _chosen_cell(view: CostView, name: str) -> tuple[int, int] | None:
 
 
 def _pairs_of(
-    similarity: Any, view: CostView, data: Dataset, palette: Palette, cell: tuple[int, int],
+    similarity: HasCosts, view: CostView, data: Dataset, palette: Palette, cell: tuple[int, int],
     ranked: list[tuple[int, int]], name: str,
 ) -> None:  # fmt: skip
     section("Where is an edit used?")
@@ -120,13 +120,13 @@ def _pairs_of(
         return pairs_using(similarity, data.items, pairs, cell, _EXAMPLE_PAIRS)
 
     operation = view.symbol(cell[0]), view.symbol(cell[1])
-    marks = [operation, operation[::-1]] if getattr(similarity, "symmetric", False) else [operation]
+    marks = [operation, operation[::-1]] if similarity.symmetric else [operation]
     rows = []
-    for left, right in this_visit().view(("pairs using", similarity, data, cell), find).tolist():
+    for left, right in this_session().view(("pairs using", similarity, this_session().parts.key, cell), find).tolist():
         a, b = data.items[left], data.items[right]
         steps = similarity.script(a, b)
         ends = [
-            element("several", *[palette.item(data.items[i], label)] * (palette.kind == "bitmaps"), palette.chip(label))
+            element("several", palette.item(data.items[i], label) if data.images else "", palette.chip(label))
             for i in (left, right)
             for label in (data.labels or ())[i : i + 1]
         ]
@@ -140,10 +140,10 @@ def _pairs_of(
     st.html(legend())
 
 
-def operation_choice(view: CostView, kind: str, key: str) -> tuple[int, int]:
+def operation_choice(view: CostView, kind: Kind, key: str) -> tuple[int, int]:
     """A cell of the matrix. At first it is the edit that is seen most."""
     first = next(iter(view.ranked("most seen", 1)), (0, 1))
-    names = ["(the gap)", *(symbol_name(symbol, kind) for symbol in view.alphabet)]
+    names = ["(the gap)", *(kind.symbol_name(symbol) for symbol in view.alphabet)]
     source, target = (
         st.selectbox(
             label,
@@ -158,7 +158,7 @@ def operation_choice(view: CostView, kind: str, key: str) -> tuple[int, int]:
     return source, target
 
 
-def script_playground(similarity: Any, examples: Dataset, name: str) -> None:
+def script_playground(similarity: HasCosts, examples: Dataset, name: str) -> None:
     count = st.session_state.setdefault(f"{name} example", 0)
     texts = [text_of(item) for item in example_pair(similarity, examples.items, count)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -176,8 +176,8 @@ def script_playground(similarity: Any, examples: Dataset, name: str) -> None:
                 items.append(to_item(text, examples.reading))
         a, b = items
         steps, cost = similarity.script(a, b), similarity.dissimilarity([a], [b])
-        show_script(a, b, steps, examples.kind, similarity.step_cost)
-        letter = "C" if getattr(similarity, "scripts", "") == "cheapest" else "G"
+        show_script(a, b, steps, examples.item_kind, similarity.step_cost)
+        letter = "C" if similarity.scripts == "cheapest" else "G"
         figures(
             ("Edits", f"{sum(step.action != 'keep' for step in steps):,}", f"in {counted(len(steps), 'step')}"),
             (Markup(f"Cost e<sub>{letter}</sub>"), f"{cost[0, 0]:.3f}", "0 for equal items"),

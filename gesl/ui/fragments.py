@@ -5,20 +5,19 @@ import streamlit as st
 from gesl.edit.items import text_of
 from gesl.inspection import fragments
 from gesl.inspection.runs import Result
-from gesl.ui.blocks import Palette, element, table
+from gesl.ui.blocks import Palette, element, table, this_session
 from gesl.ui.frame import section
-from gesl.ui.visit import this_visit
 
 _MOST_COLUMNS = 6
 
 
-def telling_fragments(result: Result, palette: Palette) -> None:
+def fragment_table(result: Result, palette: Palette) -> None:
     model, train = result.model, result.run.parts.train
     section(
         "Which fragments tell the classes apart?",
         "Beginnings, endings and inner pieces of the points, with the number of training items that hold each.",
     )
-    found = this_visit().view(
+    found = this_session().view(
         ("fragments", model), lambda: fragments.telling_fragments(model, train.items, train.labels)
     )
     if not found:

@@ -1,42 +1,51 @@
 """What surrounds every page."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gesl.errors import InputError
+from gesl.config import budget
 from gesl.paths import ASSETS, page_file
-from gesl.ui.address import visit_from_address, write_address
-from gesl.ui.blocks import notices, told_errors
+from gesl.ui.address import session_from, write_address
+from gesl.ui.blocks import notices, this_session, told_errors
 from gesl.ui.controls import data_choice
-from gesl.ui.visit import Visit
+from gesl.ui.launch import started_with
+
+# A quick fit is worth waiting for: it spares drawing the old result once more.
+_QUICK_SECONDS = 0.35
 
 
-def _take_up_read_data(visit: Visit) -> None:
-    """Reading may end while the visitor is on any page."""
-    job = visit.jobs.get("read")
-    if job is not None and job.succeeded:
-        try:
-            visit.use(job.key, [job.result])
-        except InputError as error:
-            job.error = str(error)
+def _is_connected() -> Callable[[], bool]:
+    context = get_script_run_ctx()
+    if context is None or not runtime.exists():
+        return lambda: True
+    return partial(runtime.get_instance().is_active_session, context.session_id)
 
 
-def show_page(page: Any, *, with_data: bool) -> None:
+def show_page(page: Any, *, with_data: bool, wants_model: bool) -> None:
+    """The session moves on here and in widgets' callbacks, and never while a page is drawn."""
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = visit_from_address()
-    visit: Visit = st.session_state["visit"]
-    _take_up_read_data(visit)
-    write_address(visit)
-    if with_data:
-        data_choice(visit)
-    with st.container(key="messages"):
-        notices(visit.messages)
-    visit.messages = []
-    with told_errors():
-        page.run()
+    files, limits = started_with()
+    with budget(**limits):
+        if "session" not in st.session_state:
+            st.session_state["session"] = session_from(st.query_params.to_dict(), files, _is_connected())
+        session = this_session()
+        if (job := session.advance(wants_model=wants_model)) is not None and job.active:
+            job.ended.wait(_QUICK_SECONDS)
+            session.advance(wants_model=wants_model)
+        messages, session.messages = session.messages, []
+        write_address(session)
+        if with_data:
+            data_choice(session)
+        with st.container(key="messages"):
+            notices(messages)
+        with told_errors():
+            page.run()
 
 
 def heading(title: str, about: str) -> None:

@@ -6,19 +6,27 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from gesl.colours import BASELINE, LEARNED
 from gesl.errors import counted
-from gesl.plot.guarantees import bound_by_items, goodness_curves
-from gesl.plot.style import BASELINE, LEARNED
-from gesl.inspection.guarantees import HeldOutPairs, TestScore, bound_in_words, bound_of, goodness_of, large_number
+from gesl.inspection.guarantees import (
+    HeldOutPairs,
+    bound_in_words,
+    bound_of,
+    edit_bound,
+    goodness_of,
+    large_number,
+)
 from gesl.inspection.replacement import check_stability
 from gesl.inspection.runs import Result
 from gesl.inspection.space import class_indices, classifier_row
+from gesl.models.protocols import Votes, similarity_of
+from gesl.plot.guarantees import bound_by_items, goodness_curves
 from gesl.theory.goodness import landmarks_for_hinge, landmarks_for_margin
-from gesl.ui.blocks import Markup, Palette, chart, figures, marked, say, table
+from gesl.theory.sllc import SLLCBound
+from gesl.ui.blocks import Markup, Palette, chart, figures, say, subscripted, table, this_session
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import section
 from gesl.ui.progress import on_request
-from gesl.ui.visit import this_visit
 
 _SLACK = 0.1
 _DEFINITIONS = {1: "counts the items under the margin", 2: "weighs how far under they are"}
@@ -36,11 +44,11 @@ def bound_terms(bound: Any, names: tuple[str, ...] = _PAIR_TERMS) -> None:
 
 
 def stability(result: Result, palette: Palette, delta: float) -> None:
-    learned, parts = result.model.similarity_, result.run.parts
+    learned, parts = similarity_of(result.model), result.run.parts
     if (bound := bound_of(learned, delta)) is None:
-        say("This similarity was not learned by GESL or SLLC, so their bounds do not apply.", "notice")
+        say("The papers' stability bounds cover GESL and SLLC, and not this model. The test below does.", "notice")
         return
-    if parts.data.kind == "vectors":
+    if isinstance(bound, SLLCBound):
         _sllc_stability(result, palette, delta)
         return
     theorems = ["Theorem 6", "Theorem 7"] if learned.loss == "hinge" else ["Theorem 5"]
@@ -49,8 +57,8 @@ def stability(result: Result, palette: Palette, delta: float) -> None:
         theorems[1:]
         and st.segmented_control("Bound", theorems, default=theorems[0], required=True, help=help_text) == theorems[1]
     ):
-        bound = bound_of(learned, delta, parts.train)
-    pairs = this_visit().view(("pairs", learned, parts.validation), lambda: HeldOutPairs.of(learned, parts.validation))
+        bound = edit_bound(learned, delta, parts.train)
+    pairs = this_session().view(("pairs", learned, parts.key), lambda: HeldOutPairs.of(learned, parts.validation))
     _show_bound(bound, _PAIR_TERMS, pairs.loss, counted(len(pairs.costs), "random pair"), "N<sub>T</sub>")
     tail = ""
     if bound.tail is not None:
@@ -61,7 +69,7 @@ def stability(result: Result, palette: Palette, delta: float) -> None:
         f"and W = {bound.w:.3g}.{tail} The bound and the held-out loss concern random pairs, while $L_T$ is over the "
         "chosen ones. All three use the programme's own costs: unblended, and 0 where nothing was learned."
     )
-    if result.run.settings:
+    if result.run.request:
         _measured_stability(result)
 
 
@@ -71,10 +79,10 @@ def _measured_stability(result: Result) -> None:
         "How stable is it really?", "Replace one training item, learn again, and see how far any pair's loss moves."
     )
     work = partial(check_stability, learned, parts.train, parts.validation, seed=parts.seed)
-    job = on_request("stability", (parts.key, result.run.settings), "Measure the stability", work)
+    job = on_request("stability", learned, "Measure the stability", work)
     if job is not None and job.succeeded:
-        say(Markup(marked(job.result.verdict()).replace("N_T", "N<sub>T</sub>")), "lead")
-        palette = Palette((), parts.data.kind)
+        say(subscripted(job.result.verdict()), "lead")
+        palette = Palette((), parts.data.item_kind)
         rows = [
             (palette.item(one.removed), palette.item(one.added), large_number(one.largest), large_number(one.mean))
             for one in job.result.replacements
@@ -105,78 +113,85 @@ def _show_bound(bound: Any, names: tuple[str, ...], measured: float, on: str, si
 
 
 def goodness(result: Result, palette: Palette, delta: float) -> None:
-    parts, visit, own = result.run.parts, this_visit(), class_choice(palette, "goodness class")
-
-    def measure(model: Any) -> Any:
-        return visit.view(
-            ("goodness", model, parts.validation, own), lambda: goodness_of(model, parts.train, parts.validation, own)
+    parts, session = result.run.parts, this_session()
+    if not isinstance(result.model, Votes):
+        say(
+            "Goodness is a property of one similarity under the sparse classifier, and this model is not that.",
+            "notice",
         )
-
-    (ours, stood_in), (theirs, theirs_stood_in) = measure(result.model), measure(result.baseline_model)
-    steps = sorted({float(f"{gamma:.2g}") for gamma in np.maximum(ours.gammas, theirs.gammas)})
-    gamma = st.select_slider("Margin γ", steps, steps[len(steps) // 5], width=360)
-    curves = [(result.run.curve.name, ours, LEARNED), (result.run.baseline.name, theirs, BASELINE)]
+        return
+    own, curves, stood_in = class_choice(palette, "goodness class"), [], False
+    for (curve, step), colour in zip(result.sides, (LEARNED, BASELINE), strict=True):
+        if isinstance(model := curve.models[step], Votes):
+            measure = partial(goodness_of, model, parts.train, parts.validation, own)
+            measured, one_sided = session.view(("goodness", model, parts.key, own), measure)
+            curves.append((curve.name, measured, colour))
+            stood_in |= one_sided
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        balanced = st.session_state.get("balanced", False)
+        curves = [(name, one.balanced if balanced else one, colour) for name, one, colour in curves]
+        steps = sorted({float(f"{gamma:.2g}") for gamma in np.max([one.gammas for _, one, _ in curves], axis=0)})
+        gamma = st.select_slider("Margin γ", steps, steps[len(steps) // 5], width=360)
+        help_text = "In the paper's plain mean, the side with more points can swamp the other."
+        st.toggle("Weigh both sides' points equally", key="balanced", help=help_text)
     for definition, column in enumerate(st.columns(2, gap="large"), 1):
         with column:
             st.markdown(f"**Definition {definition}** · {_DEFINITIONS[definition]}")
             chart(goodness_curves(curves, definition, gamma), f"definition {definition}")
+    risk = min(delta, gamma * _SLACK / 4)
+    columns = (f"At γ = {gamma:.3g}", "ε, Definition 1", "ε, Definition 2", "τ", "Landmarks, Theorem 1", "Theorem 2")
     rows = [
         (
             name, one.violations(gamma), one.hinge(gamma), one.tau,
             large_number(landmarks_for_margin(gamma, one.tau, delta)),
-            large_number(landmarks_for_hinge(gamma, one.tau, min(delta, gamma * _SLACK / 4), _SLACK)),
+            large_number(landmarks_for_hinge(gamma, one.tau, risk, _SLACK)),
         )
         for name, one, _ in curves
     ]  # fmt: skip
-    table(
-        (
-            f"At γ = {gamma:.3g}",
-            "ε, Definition 1",
-            "ε, Definition 2",
-            "τ",
-            "Landmarks, Theorem 1",
-            "Landmarks, Theorem 2",
-        ),
-        rows,
-    )
-    stand_ins = " A side had no reasonable point, so training items stand in for them." * (stood_in or theirs_stood_in)
+    table(columns[: 4 if balanced else 6], [row[: 4 if balanced else 6] for row in rows])
     st.caption(
-        f"Measured on the validation items, with both sides' points weighing the same.{stand_ins} The theorems say how "
-        f"many random landmarks make sure of a good classifier; this one chose among {result.model.n_landmarks_:,}. "
-        f"Theorem 2 allows an extra loss of ε₁ = {_SLACK}, and holds only for δ ≤ γ ε₁ / 4, so it uses "
-        f"δ = {min(delta, gamma * _SLACK / 4):.2g}."
+        "Measured on the validation items. τ is the share of the "
+        f"{result.model.n_landmarks_:,} landmarks that are reasonable points. "
+        + ("A side had no reasonable point, so all the landmarks stand in. " if stood_in else "")
+        + (
+            "Equal weights are not the paper's definition, so its theorems do not apply."
+            if balanced
+            else "The theorems say how many random landmarks make sure of a good classifier. Theorem 2 allows an "
+            f"extra loss of ε₁ = {_SLACK}, and holds only for δ ≤ γ ε₁ / 4, so it uses δ = {risk:.2g}."
+        )
     )
 
 
 def certificate(result: Result, delta: float) -> None:
-    visit, parts = this_visit(), result.run.parts
-    tested = visit.tested.setdefault(parts.key[0], {})
-    # By settings and not by the model itself, which would keep every tested run in memory.
-    key = (result.run.settings or id(result.model), parts.seed, result.model.lam_)
-    if key not in tested:
+    session, parts = this_session(), result.run.parts
+    source, items = session.version.origin.key, counted(len(parts.test), "test item")
+    tested, guided = session.record.models_tested(source), session.record.may_have_guided(source, parts.key)
+    if (score := session.test_score(result)) is None:
+        state = f"have already scored {counted(tested, 'model')}" if tested else "have not been scored"
         st.caption(
-            f"{counted(len(parts.test), 'test item')} have played no part in any choice. Score them once the model is "
-            "final: δ is divided among all the models that you test on this data."
+            f"The {items} {state}. Score them once the model is final: δ is divided among all the models that are "
+            "tested on this data, in triage too."
         )
-        if not st.button("Score the test items", type="primary"):
-            return
-        tested[key] = TestScore.of(result.model, parts.test)
-        st.rerun()
-    score, certified = tested[key], tested[key].certified_accuracy(delta, len(tested))
-    figures(
-        ("Test accuracy", f"{score.accuracy:.1%}", f"{counted(score.errors, 'mistake')} in {score.items:,} items"),
-        ("Certified accuracy", f"at least {certified:.1%}", f"with probability {1 - delta:.1%}"),
-        ("Models tested", f"{len(tested):,}", "which share δ"),
-        colours=(LEARNED, LEARNED),
-    )
-    st.caption(
-        "This is the one-sided Clopper–Pearson bound. It holds for new items that are drawn like the test items."
-    )
-    if not result.run.settings:
+        st.button("Score the test items", type="primary", on_click=session.certify, args=(result,))
+    else:
+        figures(
+            ("Test accuracy", f"{score.accuracy:.1%}", f"{counted(score.errors, 'mistake')} in {items}"),
+            (
+                "Certified accuracy",
+                f"at least {score.certified_accuracy(delta, tested):.1%}",
+                f"with probability {1 - delta:.1%}",
+            ),
+            ("Models tested", f"{tested:,}", "which share δ"),
+            colours=(LEARNED, LEARNED),
+        )
+        st.caption(
+            "This is the one-sided Clopper–Pearson bound. It holds for new items that are drawn like the test items."
+        )
+    if not result.run.request:
         say("It does not hold if the opened model was trained or tuned on any of these test items.", "notice")
-    if visit.has_seen_test(parts):
+    if guided:
         say(
-            "The test items were among those triaged, cleaned or used with another seed. "
+            "The test items were among those triaged, or used under another split. "
             "If that guided a choice, the certificate is too kind.",
             "notice",
         )

@@ -6,15 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gesl.data.dataset import KINDS, Dataset, Layout
+from gesl.data.dataset import Dataset, Layout
 from gesl.data.grids import SEPARATORS
-from gesl.kinds.notations import PARSERS
 from gesl.edit.freeman import DEFAULT_SIZE, MAX_SIZE
-from gesl.errors import quoted
-from gesl.ui.blocks import say
+from gesl.errors import listed, quoted
+from gesl.kinds.notations import PARSERS
+from gesl.kinds.reading import KIND_NAMES
+from gesl.session.session import Session
+from gesl.session.versions import PASTED, Origin, Upload
+from gesl.ui.blocks import say, this_session
 from gesl.ui.controls import mirrored
 from gesl.ui.progress import follow
-from gesl.ui.visit import PASTED, Origin, Visit
 
 _FORMS = (
     "Tables (CSV, TSV, Excel, JSON, LIBSVM), one list for each class, FASTA, Newick, XML, HTML, pictures, a ZIP with a "
@@ -29,28 +31,27 @@ _AUTO = "\0"  # which no column can be named
 _KEEP_CLASSES = ("tokens", "fold_case", "threshold", "polarity", "size", "features", "missing", "item_column")
 
 
-def uploaded(files: Any) -> tuple[tuple[str, bytes], ...]:
+def uploaded(files: Any) -> tuple[Upload, ...]:
     """In the order in which a folder is read. A browser's order is by chance, and would change the split."""
     return tuple((file.name, file.getvalue()) for file in sorted(files, key=lambda file: file.name.split("/")))
 
 
-def _read(visit: Visit, origin: Origin) -> None:
-    visit.draft = origin
-    visit.start("read", origin, origin.read).ended.wait(_WAIT_SECONDS)
+def _read(session: Session, origin: Origin) -> None:
+    session.read(origin).ended.wait(_WAIT_SECONDS)
 
 
-def _upload(visit: Visit, key: str) -> None:
+def _upload(session: Session, key: str) -> None:
     if files := uploaded(st.session_state[key]):
         # An emptied uploader takes the next files as new data, not as more of these.
         st.session_state["uploads"] += 1
-        _read(visit, Origin(files))
+        _read(session, Origin(files))
 
 
-def _paste(visit: Visit) -> None:
-    _read(visit, Origin(((PASTED, st.session_state["pasted"].encode(errors="replace")),)))
+def _paste(session: Session) -> None:
+    _read(session, Origin(((PASTED, st.session_state["pasted"].encode(errors="replace")),)))
 
 
-def intake(visit: Visit) -> None:
+def intake(session: Session) -> None:
     count = st.session_state.setdefault("uploads", 0)
     files, folder, paste = st.tabs(["Upload files", "Upload a folder", "Paste text"])
     many: Any
@@ -64,16 +65,16 @@ def intake(visit: Visit) -> None:
             accept_multiple_files=many,
             key=key,
             on_change=_upload,
-            args=(visit, key),
+            args=(session, key),
             label_visibility="collapsed",
         )
     files.caption(_FORMS)
     folder.caption("A folder with one file or one sub-folder for each class.")
     with paste.form("paste", border=False):
         st.text_area("One item and its class on each line", placeholder=_EXAMPLE, key="pasted", persist_state="session")
-        st.form_submit_button("Use this text", on_click=_paste, args=(visit,))
+        st.form_submit_button("Use this text", on_click=_paste, args=(session,))
     with st.container():
-        if (job := visit.jobs.get("read")) is not None:
+        if (job := session.jobs.get("read")) is not None:
             if job.active or job.succeeded:
                 follow(job, "read")
             else:
@@ -83,22 +84,22 @@ def intake(visit: Visit) -> None:
 class _Options:
     """Widgets for the arguments of `read`. On auto, each shows what the reader decided."""
 
-    def __init__(self, visit: Visit, origin: Origin) -> None:
-        self.visit, self.origin = visit, origin
+    def __init__(self, session: Session, origin: Origin) -> None:
+        self.session, self.origin = session, origin
 
     def widget(self, widget: Any, name: str, label: str, usual: Any = None, **options: Any) -> None:
         def store(value: Any) -> None:
             others = {key: old for key, old in self.origin.options.items() if key not in (name, "groups")}
-            kept = (
+            groups = (
                 {"groups": self.origin.options["groups"]}
                 if "groups" in self.origin.options and name in _KEEP_CLASSES
                 else {}
             )
-            _read(self.visit, Origin(self.origin.files, others | kept | ({} if value == usual else {name: value})))
+            _read(self.session, Origin(self.origin.files, others | groups | ({} if value == usual else {name: value})))
 
         mirrored(
             widget,
-            f"read {name} {id(self.origin)} {self.visit.draft is None}",
+            f"read {name} {id(self.origin)} {self.session.draft is None}",
             self.origin.options.get(name, usual),
             store,
             label=label,
@@ -128,33 +129,34 @@ def _decisions(data: Dataset) -> str:
     return ", ".join(parts) + "."
 
 
-def reading_options(visit: Visit) -> None:
+def reading_options(session: Session) -> None:
     """For the files that were last given, even if they could not be used, so that they can be put right."""
-    job = visit.jobs.get("read")
-    data = visit.history[0] if visit.draft is None else job.result if job else None
-    options = _Options(visit, visit.draft or visit.origin)
+    job = session.jobs.get("read")
+    data = session.version.as_read if session.draft is None else job.result.as_read if job and job.result else None
+    options = _Options(session, session.draft or session.version.origin)
     layout, kind = (data.layout, data.kind) if data is not None else (Layout(), None)
     own = not options.origin.demo
     if data is not None and own:
         say(_decisions(data), "small")
-    if not own and kind == "vectors":
+    applies = data.item_kind.options if data is not None else ("tree_format", "decimal")
+    if not own and "features" in applies:
         return
     with st.expander("Change how it is read", expanded=bool(job and job.error)):
         with st.container(horizontal=True):
             if own:
-                options.choice("kind", "Kind", KINDS, kind)
+                options.choice("kind", "Kind", KIND_NAMES, kind)
             if own and (data is None or layout.columns):
-                _table_options(options, layout, kind)
+                _table_options(options, layout, "features" not in applies)
             if own and (data is None or layout.encoding):
                 options.choice("encoding", "Encoding", _ENCODINGS, layout.encoding, accept_new_options=True)
-            if own and kind in ("trees", None):
+            if own and "tree_format" in applies:
                 options.choice("tree_format", "Tree notation", list(PARSERS), layout.tree_format)
-            if own and kind in ("vectors", None):
+            if own and "decimal" in applies:
                 options.choice(
                     "decimal", "Decimal mark", (".", ","), layout.decimal, format_func={".": "point", ",": "comma"}.get
                 )
                 options.choice("missing", "Rows with missing cells", ("drop", "fill"), "drop")
-            if kind == "bitmaps":
+            if "polarity" in applies:
                 options.choice("polarity", "Ink", ("dark", "light"), None)
                 options.widget(
                     st.number_input,
@@ -175,7 +177,7 @@ def reading_options(visit: Visit) -> None:
                     max_value=MAX_SIZE,
                     width=210,
                 )
-        if own and data is not None and kind == "vectors" and layout.columns:
+        if own and data is not None and "features" in applies and layout.columns:
             columns = [name for name in layout.columns if name != layout.label_column]
             options.widget(
                 st.multiselect,
@@ -186,17 +188,17 @@ def reading_options(visit: Visit) -> None:
                 placeholder=f"Auto: {len(data.features):,} columns",
             )
         with st.container(horizontal=True):
-            if kind == "strings":
+            if "tokens" in applies:
                 options.widget(st.checkbox, "tokens", "Symbols are whole words", False)
-            if kind in ("strings", "trees"):
+            if "fold_case" in applies:
                 options.widget(st.checkbox, "fold_case", "Treat capitals as small letters", False)
             if own:
                 options.widget(st.checkbox, "merge_labels", "Merge labels that differ only in case", True)
 
 
-def _table_options(options: _Options, layout: Layout, kind: str | None) -> None:
+def _table_options(options: _Options, layout: Layout, has_items: bool) -> None:
     typed = {"accept_new_options": not layout.columns}
-    if kind != "vectors":
+    if has_items:
         options.choice("item_column", "Item column", layout.columns, layout.item_column, **typed)
     options.choice("label_column", "Label column", layout.columns, layout.label_column, **typed)
     options.choice("header", "Header row", (True, False), layout.header, format_func={True: "yes", False: "no"}.get)
@@ -206,11 +208,11 @@ def _table_options(options: _Options, layout: Layout, kind: str | None) -> None:
         options.choice("sheet", "Sheet", layout.sheets, layout.sheet)
 
 
-def class_editor(visit: Visit) -> None:
-    origin = visit.origin
+def class_editor(session: Session) -> None:
+    origin = session.version.origin
     groups = origin.options.get("groups") or {}
     # A name that only a grouping brought is no class of the file.
-    classes = sorted({*groups} | {*visit.history[0].required_labels()} - {*groups.values()})
+    classes = sorted({*groups} | {*session.version.as_read.required_labels()} - {*groups.values()})
     rows = [(name, groups.get(name, name) is not None, groups.get(name) or name) for name in classes]
 
     with st.expander("Group or drop classes"), st.form("classes", border=False):
@@ -224,5 +226,21 @@ def class_editor(visit: Visit) -> None:
             }
             others = {name: value for name, value in origin.options.items() if name != "groups"}
             changed = any(name != group for name, group in wanted.items())
-            _read(visit, Origin(origin.files, others | ({"groups": wanted} if changed else {})))
+            _read(session, Origin(origin.files, others | ({"groups": wanted} if changed else {})))
             st.rerun()
+
+
+def noted_upload(label: str, key: str, **options: Any) -> tuple[Upload, ...]:
+    """The last files given here, even after a page switch, which empties an uploader."""
+    notes, count = this_session().notes, st.session_state.setdefault(f"{key} count", 0)
+
+    def note() -> None:
+        notes[key] = uploaded(st.session_state[f"{key} {count}"])
+        st.session_state[f"{key} count"] += 1
+
+    st.file_uploader(label, accept_multiple_files=True, key=f"{key} {count}", on_change=note, **options)
+    if files := notes.get(key, ()):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say(f"In use: {listed(name for name, _ in files)}", "small")
+            st.button("Remove", key=f"remove {key}", on_click=notes.pop, args=(key,), type="tertiary")
+    return tuple(files)

@@ -3,11 +3,13 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 
+from gesl.config import current_budget
 from gesl.paths import APP_FOLDER
 
-# Only whoever starts the server can name a file on it, and does so through this variable.
-START_DATA = "GESL_START_DATA"
+# Only whoever starts the server can name a file on it or set its budget, and does so through this variable.
+_START = "GESL_START"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -24,9 +26,14 @@ def server_arguments(host: str, port: int | None, browser: bool, allowed_hosts: 
     return arguments
 
 
+def started_with() -> tuple[list[str], dict[str, float]]:
+    """The files to open, and the budget."""
+    start = json.loads(os.environ.get(_START, "{}"))
+    return start.get("files") or ["demo:words"], start.get("budget", {})
+
+
 def serve(files: Sequence[str], arguments: list[str]) -> None:
     from streamlit.web.cli import main
 
-    if files:
-        os.environ[START_DATA] = json.dumps(list(files))
+    os.environ[_START] = json.dumps({"files": list(files), "budget": asdict(current_budget())})
     main(arguments, prog_name="streamlit")

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from gesl.lessons.edits import Cell, EditTable
+from gesl.settings import number_text
 from gesl.ui.blocks import Markup, element
-from gesl.ui.controls import number_text
 
 
 def dial(label: str, values: Sequence[Any], first: Any, key: str, **options: Any) -> Any:

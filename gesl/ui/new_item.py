@@ -9,12 +9,11 @@ import streamlit as st
 
 from gesl.data.dataset import Dataset
 from gesl.data.read import read
-from gesl.data.values import to_item
 from gesl.edit.items import text_of
 from gesl.errors import InputError
 from gesl.paths import ASSETS
+from gesl.session.versions import named_bytes
 from gesl.ui.items import show_stages
-from gesl.ui.visit import named_bytes
 
 _PAD_HTML = '<canvas width="240" height="240" aria-label="Drawing pad"></canvas><button type="button">Clear</button>'
 _PAD_CSS = """
@@ -30,24 +29,24 @@ def _next_example() -> None:
 
 
 def new_item(examples: Dataset) -> Any:
-    """Until the visitor gives one, it is one of the `examples`."""
-    count = st.session_state.setdefault("example", 0)
-    example = examples.take([np.random.default_rng(count).integers(len(examples))])
-    if examples.kind == "bitmaps":
+    """Until the visitor gives one, it is one of the `examples`, if there are any."""
+    count, kind = st.session_state.setdefault("example", 0), examples.item_kind
+    example = examples.take(np.random.default_rng(count).permutation(len(examples))[:1])
+    if "polarity" in kind.options:
         return _picture(example)
-    text = text_of(example.items[0])
+    text = text_of(example.items[0]) if len(example) else ""
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        if examples.kind == "vectors":
-            row = pd.DataFrame(example.items, columns=example.features)
+        if len(example) and example.features:
+            row = pd.DataFrame(example.items, columns=examples.features)
             item = st.data_editor(row, hide_index=True, key=f"vector {count} {text}").to_numpy(float)[0]
         else:
-            label = "A tree, in braces or in Newick" if examples.kind == "trees" else "A string"
-            item = st.text_input(label, text, key=f"typed {count} {text}", persist_state="session")
-        st.button("Another example", on_click=_next_example)
-    return item if examples.kind == "vectors" else to_item(item, examples.reading)
+            typed = st.text_input(kind.prompt, text, key=f"typed {count} {text}", persist_state="session")
+            item = kind.parse(typed, examples.reading) if typed or len(example) else None
+        st.button("Another example", on_click=_next_example, disabled=not len(examples))
+    return item
 
 
-def _picture(example: Dataset) -> str:
+def _picture(example: Dataset) -> str | None:
     pad_column, stages = st.columns((1, 3.2), gap="medium")
     latest = st.session_state.setdefault("picture from", "example")
 
@@ -75,4 +74,4 @@ def _picture(example: Dataset) -> str:
     if data.images:
         with shown:
             show_stages(data.images[0], data.reading)
-    return data.items[0]
+    return next(iter(data.items), None)

@@ -5,49 +5,54 @@ from typing import Any
 
 import streamlit as st
 
+from gesl.colours import BASELINE, LEARNED, RIVALS
 from gesl.data.dataset import Dataset
 from gesl.data.pairs import read_pairs
 from gesl.errors import counted, located
+from gesl.inspection.operations import CostView
+from gesl.inspection.runs import ModelCurve, own_matrix_curve
+from gesl.model_file import to_json
+from gesl.model_selection.measures import lead_in_words
 from gesl.models.constraints import RELATIONS
 from gesl.models.cost_table import read_costs
 from gesl.models.costs import GESL
-from gesl.model_file import to_json
-from gesl.models.landmarks import LandmarkClassifier
-from gesl.plot.costs import cost_map, operation_name
-from gesl.plot.style import BASELINE, LEARNED, RIVALS
+from gesl.models.protocols import HasCosts, Votes
+from gesl.plot.costs import cost_map
 from gesl.plot.training import accuracy_by_size
-from gesl.inspection.operations import CostView
-from gesl.inspection.runs import fit_curve, lead_in_words
+from gesl.session.session import Session
+from gesl.session.versions import Origin, named_bytes
 from gesl.ui.blocks import Palette, chart, download, element, figures, notices, say
 from gesl.ui.controls import settings_controls
 from gesl.ui.cost_panels import cost_explorer, operation_choice, script_playground
 from gesl.ui.frame import section
+from gesl.ui.intake import noted_upload
 from gesl.ui.progress import computed
-from gesl.ui.results import current_result
-from gesl.ui.visit import Visit, named_bytes
+from gesl.ui.results import current_result, require
 
 _RELATION_NAMES = dict(zip(RELATIONS, ("at most", "exactly", "at least"), strict=True))
 _PAIR_SETTINGS = ("beta", "eta_gamma", "loss", "symmetric", "blend", "solver", "tree_distance")
 _SCRIPTS = {"shortest": "Price a shortest script, $e_G$", "cheapest": "Find the cheapest script, $e_C$"}
 
 
-def pinned_costs(visit: Visit) -> None:
-    rules, kind = visit.settings.constraints, visit.data.kind
+def pinned_costs(session: Session) -> None:
+    if "constraints" not in session.request.settings:
+        settings_controls(session)
+        say("Rules are for the costs that GESL learns. Choose it in the sidebar.", "notice")
+        return
+    rules, kind = session.request.settings["constraints"] or (), session.data.item_kind
     # The rules come before the result, so that one that stops the training can still be removed.
     for place, (source, target, relation, cost) in enumerate(rules):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            name = operation_name(source, target, kind) if source != target else "keeping"
+            name = kind.operation_name(source, target) if source != target else "keeping"
             st.html(
                 element("", element("item", name, tag="span"), f" costs {_RELATION_NAMES.get(relation)} {cost:g}"),
                 width=360,
             )
             others = rules[:place] + rules[place + 1 :]
-            st.button("Remove", key=f"remove {place}", on_click=partial(visit.change, constraints=others))
+            st.button("Remove", key=f"remove {place}", on_click=partial(session.change, constraints=others or None))
     with st.container():
         result = current_result()[0]
-        if not hasattr(result.model.similarity_, "costs_"):
-            return
-        view = CostView.of(result.model.similarity_)
+        view = CostView.of(require(result.model, HasCosts, "This model has no edit costs."))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             cell = operation_choice(view, kind, "pinned")
             relation = st.selectbox("Costs", RELATIONS, 1, format_func=_RELATION_NAMES.__getitem__, width=140)
@@ -58,13 +63,17 @@ def pinned_costs(visit: Visit) -> None:
                 "Add the rule",
                 type="primary",
                 disabled=cell[0] == cell[1],
-                on_click=partial(visit.change, constraints=added),
+                on_click=partial(session.change, constraints=added),
             )
         figures(
             (
                 "This edit now costs",
                 f"{view.costs[cell]:.3f}",
-                "as learned" if view.learned[cell] else "it was not learned",
+                "under a rule"
+                if rule[:2] in (old[:2] for old in rules)
+                else "as learned"
+                if view.learned[cell]
+                else "it was not learned",
             ),
             ("Validation accuracy", f"{result.accuracy:.1%}", f"with {counted(len(rules), 'rule')}"),
             ("Size", f"{result.size:,}", "reasonable points"),
@@ -73,74 +82,62 @@ def pinned_costs(visit: Visit) -> None:
         chart(cost_map(view, view.axis("alphabetical"), kind, chosen=cell), "pinned")
 
 
-def _kept_upload(label: str, key: str) -> tuple[str, str, bytes] | None:
-    """The last file given here, even after a page switch, which empties an uploader."""
-
-    def keep() -> None:
-        file = st.session_state[key]
-        st.session_state[f"{key} kept"] = file and (file.file_id, file.name, file.getvalue())
-
-    st.file_uploader(label, key=key, on_change=keep)
-    return st.session_state.get(f"{key} kept")
-
-
-def from_pairs(visit: Visit) -> None:
-    settings_controls(visit, with_lambda=False)
+def from_pairs(session: Session) -> None:
+    settings_controls(session, with_path=False)
     label = "A table with the columns `left`, `right` and, if you like, `same`: misspellings and corrections, say."
-    upload = _kept_upload(label, "pairs file")
+    upload = noted_upload(label, "pairs file")
     tokens = st.checkbox("Symbols are whole words", key="pair tokens", persist_state="session")
-    if upload is None:
+    if not upload:
         return
-    edits = visit.data.kind != "vectors"
-    settings = {name: getattr(visit.settings, name) for name in _PAIR_SETTINGS if edits}
+    request = session.request
+    settings = {
+        name: value for name, value in request.changed if name in _PAIR_SETTINGS and request.method.name == "gesl"
+    }
 
     def learn(seed: int) -> tuple[Any, GESL, Dataset]:
-        pairs = read_pairs(named_bytes(*upload[1:]), tokens=tokens)
+        pairs = read_pairs([named_bytes(*file) for file in upload], tokens=tokens)
         with located(pairs.name):
             costs = GESL(**settings, random_state=seed).fit_pairs(pairs.left, pairs.right, pairs.same)
         return pairs, costs, Dataset([*pairs.left, *pairs.right], None, pairs.reading.kind or "", reading=pairs.reading)
 
-    key = (upload[0], tokens, settings, visit.settings.seed)
-    pairs, costs, items = computed("pairs", key, partial(learn, visit.settings.seed))
+    key = (Origin(upload).key, tokens, settings, request.seed)
+    pairs, costs, items = computed("pairs", key, partial(learn, request.seed))
     say(
         f"Learned from {counted(len(pairs), 'pair')} in {pairs.name}, "
         f"with β {costs.beta_:g} and a margin of {costs.eta_gamma_:g}.",
         "lead",
     )
     notices([*pairs.notices, *costs.notices_])
-    cost_explorer(costs, Palette((), items.kind), items, "pairs", first="cheapest")
+    cost_explorer(costs, Palette((), items.item_kind), items, "pairs", first="cheapest")
     section("Follow a script")
     script_playground(costs, items, "pairs")
     download("These costs as a model file", partial(to_json, costs, pairs.reading), "costs.json")
 
 
-def from_table(visit: Visit) -> None:
+def from_table(session: Session) -> None:
     label = "A cost matrix, laid out like the one that the Costs page downloads."
-    upload = _kept_upload(label, "matrix file")
+    upload = noted_upload(label, "matrix file")
     result, palette = current_result()
-    if upload is None:
+    if not upload:
         return
     scripts = st.segmented_control(
         "How to use it", list(_SCRIPTS), default="shortest", required=True, format_func=_SCRIPTS.__getitem__
     )
-    run, distance = result.run, visit.settings.tree_distance
+    run, place = result.run, session.request.place if isinstance(result.model, Votes) else None
 
-    def fit() -> Any:
-        given = read_costs(named_bytes(*upload[1:]), scripts=scripts, tree_distance=distance)
-        model = LandmarkClassifier(given, random_state=run.parts.seed)
-        with located(upload[1]):
-            return fit_curve("Your matrix", model, run.parts.train, run.parts.validation)
+    def fit() -> ModelCurve:
+        given = read_costs([named_bytes(*file) for file in upload], scripts=scripts)
+        with located(upload[0][0]):
+            return own_matrix_curve(given, result, place)
 
-    curve = computed("matrix", (upload[0], scripts, distance, run.parts.key), fit)
-    model = curve.models[curve.best]
-    figures(
-        *(
-            (one.name, f"{one.accuracies[step]:.1%}", f"with {counted(int(one.sizes[step]), 'reasonable point')}")
-            for one, step in ((curve, curve.best), (run.curve, result.step), (run.baseline, result.baseline_step))
-        ),
-        colours=(RIVALS[0], LEARNED, BASELINE),
+    curve = computed("matrix", (Origin(upload).key, scripts, result.model, place), fit)
+    model = curve.models[own := curve.step_of(place)]
+    cards = (
+        (one.name, f"{one.accuracies[step]:.1%}", f"in validation, with {one.models[step].size_}")
+        for one, step in ((curve, own), *result.sides)
     )
-    say(lead_in_words("Your matrix", curve.right[curve.best], "the learned costs", result.right), "lead")
+    figures(*cards, colours=(RIVALS[0], LEARNED, BASELINE))
+    say(lead_in_words("Your matrix", curve.correct[own], run.curve.name, result.correct, run.parts.validation), "lead")
     notices(model.notices_)
     chart(accuracy_by_size(run.curve, [(run.baseline, BASELINE), (curve, RIVALS[0])], result.step), "matrix sizes")
     section("Your matrix")

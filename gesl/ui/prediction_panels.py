@@ -6,28 +6,28 @@ from typing import Any
 
 import streamlit as st
 
-from gesl.data.labels import spelled_like
+from gesl.colours import BASELINE, LEARNED, RIVALS, faded
 from gesl.data.read import read
 from gesl.edit.items import identity_of
-from gesl.errors import counted, located
+from gesl.errors import Notice, counted, located
+from gesl.inspection.operations import CostView
+from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows
+from gesl.model_file import reading_of
+from gesl.model_selection.measures import correct_answers, labels_for, lead_in_words
+from gesl.model_selection.splits import sample
 from gesl.models.explanation import Explanation
 from gesl.models.fixed import with_cost
-from gesl.kinds.drawings import item_text
-from gesl.plot.style import BASELINE, LEARNED, RIVALS, faded
+from gesl.models.protocols import HasCosts, HasScripts, Votes, part_with
 from gesl.plot.votes import vote_waterfall
-from gesl.inspection.operations import CostView
-from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows, reading_of
-from gesl.inspection.runs import lead_in_words, right_answers
-from gesl.inspection.space import shown_sample
+from gesl.session.versions import Origin, named_bytes
 from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, table_downloads
 from gesl.ui.cost_panels import operation_choice
 from gesl.ui.frame import section
-from gesl.ui.intake import uploaded
+from gesl.ui.intake import noted_upload
 from gesl.ui.items import show_script
 from gesl.ui.new_item import new_item
 from gesl.ui.progress import computed
 from gesl.ui.results import Shown
-from gesl.ui.visit import named_bytes
 
 _DRAWN_VOTES = 10
 _LISTED = 100
@@ -36,11 +36,24 @@ _MOST_NEIGHBOURS = 3_000
 
 def one_item(shown: Shown) -> None:
     model, palette = shown.model, shown.palette
-    item = new_item(shown.examples)
-    known = shown.examples if shown.result is None else shown.result.run.parts.train
-    known = shown_sample(known, _MOST_NEIGHBOURS)
-    labels = spelled_like(known.required_labels(), model.classes_.tolist())
-    explanation = computed("explain", (model, identity_of(item)), partial(model.explain, item, known.items, labels))
+    if (item := new_item(shown.examples)) is None:
+        return
+    if isinstance(model, Votes):
+        _votes(shown, item)
+        return
+    (winner,), (score,) = computed("explain", (model, identity_of(item)), partial(model.predict_with_scores, [item]))
+    cards = (
+        ("Prediction", palette.chip(winner), "this method gives no reasons"),
+        ("Score", f"{score:.3f}", "higher is surer"),
+    )
+    figures(*cards, colours=(palette.colour(winner),))
+
+
+def _votes(shown: Shown, item: Any) -> None:
+    model, palette = shown.model, shown.palette
+    known = sample(shown.examples if shown.result is None else shown.result.run.parts.train, _MOST_NEIGHBOURS)
+    work = partial(model.explain, item, known.items, labels_for(model.classes_, known))
+    explanation = computed("explain", (model, identity_of(item)), work)
     winner = explanation.prediction
     votes = explanation.votes_for(winner)
     score = sum(vote.vote for vote in votes)
@@ -55,9 +68,9 @@ def one_item(shown: Shown) -> None:
     )
     if not votes:
         return
-    plain = palette.kind == "strings"
+    is_text = palette.kind.has_edits and not palette.kind.is_pictured
     names = [
-        f"{place}. {item_text(vote.item)[:18]}" if plain else f"{place}. ({vote.label})"
+        f"{place}. {palette.kind.text(vote.item)[:18]}" if is_text else f"{place}. ({vote.label})"
         for place, vote in enumerate(votes, 1)
     ]
     section(
@@ -81,10 +94,10 @@ def one_item(shown: Shown) -> None:
             for place, vote in enumerate(votes, 1)
         ]
         table(("No.", "Point", "Class", "Similarity", "Weight", "Vote"), listed, 440)
-    if hasattr(model.similarity_, "step_cost"):
+    if (scripts := part_with(model, HasScripts)) is not None:
         section("The script to a point")
         vote = votes[names.index(st.selectbox("Point", names, width=320, label_visibility="collapsed"))]
-        show_script(item, vote.item, explanation.script(vote.point), palette.kind, model.similarity_.step_cost)
+        show_script(item, vote.item, explanation.script(vote.point), palette.kind, scripts.step_cost)
     _neighbours(explanation, palette)
 
 
@@ -107,19 +120,16 @@ def _neighbours(explanation: Explanation, palette: Palette) -> None:
 
 def a_file(shown: Shown) -> None:
     model, palette = shown.model, shown.palette
-    given = st.file_uploader(
-        "New items, with or without labels. They are read as the training data was.", accept_multiple_files=True
-    )
-    if not given:
+    files = noted_upload("New items, with or without labels. They are read as the training data was.", "new items")
+    if not files:
         return
-    files = uploaded(given)
 
-    def label() -> tuple[list[Any], list[str]]:
+    def label() -> tuple[list[Any], list[Notice]]:
         data = read([named_bytes(*file) for file in files], reading=reading_of(model), labels=False)
         with located(data.name):
             return prediction_rows(model, data), data.notices
 
-    rows, remarks = computed("label", (model, [file.file_id for file in given]), label)
+    rows, remarks = computed("label", (model, Origin(files).key), label)
     notices(remarks)
     counts = Counter(prediction for _, prediction, _ in rows)
     say(
@@ -134,10 +144,10 @@ def a_file(shown: Shown) -> None:
 
 def changed_cost(shown: Shown) -> None:
     model, result = shown.model, shown.result
-    if result is None or not hasattr(model.similarity_, "costs_"):
+    if result is None or (costs := part_with(model, HasCosts)) is None:
         say("This takes a model with edit costs, and the data that it was trained on.", "notice")
         return
-    view, held_out = CostView.of(model.similarity_), result.run.parts.validation
+    view, held_out = CostView.of(costs), result.run.parts.validation
     st.caption("The points and their weights stay as they are. To train with a cost held fixed, see Your own costs.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         cell = operation_choice(view, shown.palette.kind, "changed")
@@ -148,12 +158,12 @@ def changed_cost(shown: Shown) -> None:
         highest = float(f"{2 * max(view.costs.max(), 0.005):.2g}")
         cost = st.slider("Its cost", 0.0, highest, learned, highest / 200, "%.3f", key=f"cost {cell} {learned}")
     changed = with_cost(model, view.symbol(cell[0]), view.symbol(cell[1]), cost)
-    right = computed("changed", (model, cell, cost), partial(right_answers, changed, held_out))
+    correct = computed("changed", (model, cell, cost), partial(correct_answers, changed, held_out))
     figures(
-        ("As learned", f"{result.accuracy:.1%}", f"at a cost of {learned:.3f}"),
-        ("As changed", f"{right.mean():.1%}", f"at a cost of {cost:.3f}"),
-        ("Put right", f"{(right & ~result.right).sum():,}", "validation items"),
-        ("Made wrong", f"{(~right & result.right).sum():,}", "validation items"),
+        ("As learned", f"{result.accuracy:.1%}", f"in validation, at a cost of {learned:.3f}"),
+        ("As changed", f"{correct.mean():.1%}", f"in validation, at a cost of {cost:.3f}"),
+        ("Put right", f"{(correct & ~result.correct).sum():,}", "validation items"),
+        ("Made wrong", f"{(~correct & result.correct).sum():,}", "validation items"),
         colours=(LEARNED, RIVALS[0]),
     )
-    say(lead_in_words("The changed model", right, "the learned one", result.right), "lead")
+    say(lead_in_words("The changed model", correct, "the learned one", result.correct, held_out), "lead")

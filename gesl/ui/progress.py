@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from gesl.ui.blocks import say
 from gesl.session.jobs import FITS, STUDIES, Job
-from gesl.ui.visit import this_visit
+from gesl.ui.blocks import say, this_session
 
 _POLL_SECONDS = 0.2
 _WAIT_SECONDS = 1.5
@@ -31,14 +30,14 @@ def _bar(job: Job, updates_seen: int, name: str, lead: str) -> None:
 
 def on_request(slot: str, key: object, label: str, work: Callable[[], Any], *, at_once: bool = False) -> Job | None:
     """A button that starts a study, then its progress. Gives its job, which holds the result so far."""
-    visit = this_visit()
+    session = this_session()
 
     def start() -> None:
-        visit.start(slot, key, work, STUDIES)
+        session.jobs.start(slot, key, work, STUDIES)
 
-    if at_once and visit.job(slot, key) is None:
+    if at_once and session.jobs.get(slot, key) is None:
         start()
-    job = visit.job(slot, key)
+    job = session.jobs.get(slot, key)
     with st.container():
         if job is not None and job.active:
             follow(job, slot)
@@ -51,8 +50,8 @@ def on_request(slot: str, key: object, label: str, work: Callable[[], Any], *, a
 
 def computed(slot: str, key: object, work: Callable[[], Any]) -> Any:
     """The result of work that is usually quick. If it is not, the page ends here with its progress."""
-    visit = this_visit()
-    job = visit.job(slot, key) or visit.start(slot, key, work)
+    session = this_session()
+    job = session.jobs.ensure(slot, key, work)
     if job.ended.wait(_WAIT_SECONDS if job.active else 0) and job.succeeded:
         return job.result
     if job.active or job.succeeded:
@@ -60,5 +59,5 @@ def computed(slot: str, key: object, work: Callable[[], Any]) -> Any:
     elif job.error:
         say(job.error, "error")
     else:
-        st.button("Start again", key=f"restart-{slot}", on_click=visit.drop, args=(slot,))
+        st.button("Start again", key=f"restart-{slot}", on_click=session.jobs.drop, args=(slot,))
     st.stop()

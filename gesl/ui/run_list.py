@@ -1,60 +1,61 @@
-"""The visit's runs: a list to restore from, and two of them side by side."""
+"""The session's runs: a list to restore from, and two of them side by side."""
+
+from dataclasses import replace
 
 import streamlit as st
 
-from gesl.plot.costs import cost_map
-from gesl.plot.style import RIVALS
-from gesl.plot.training import accuracy_by_size
+from gesl.colours import RIVALS
 from gesl.inspection.operations import CostView
-from gesl.inspection.runs import Result, Run, comparison
-from gesl.ui.blocks import Markup, chart, say, table
+from gesl.inspection.runs import Result
+from gesl.models.protocols import HasCosts, part_with
+from gesl.plot.costs import cost_map
+from gesl.plot.training import accuracy_by_size
+from gesl.session.session import Filed, Session
+from gesl.ui.blocks import Markup, chart, marked, say, table
 from gesl.ui.results import settings_text
-from gesl.ui.visit import Visit
-
-_SHOWN = "\N{NO-BREAK SPACE}(shown)"
 
 
-def _as_asked(run: Run) -> Result:
-    return Result(run, run.step_of(run.asked_lam) or 0)
+def _row(filed: Filed, result: Result, is_shown: bool) -> tuple[object, ...]:
+    run, name = filed.run, f"{filed.number}\N{NO-BREAK SPACE}(shown)" if is_shown else str(filed.number)
+    settings = Markup(f"{marked(run.curve.name)} · {settings_text(result.model)} · seed&nbsp;{run.parts.seed}")
+    return (
+        name,
+        filed.version.title,
+        settings,
+        f"{result.accuracy:.1%}",
+        str(result.model.size_),
+        f"{run.seconds:.1f} s",
+    )
 
 
-def _row(visit: Visit, result: Result, is_shown: bool) -> tuple[object, ...]:
-    run = result.run
-    name = f"{visit.number_of(run)}{_SHOWN * is_shown}"
-    settings = Markup(f"{settings_text(result.model)} · seed&nbsp;{run.parts.seed}")
-    return name, visit.title_of(run), settings, f"{result.accuracy:.1%}", result.size, f"{run.seconds:.1f} s"
-
-
-def run_list(visit: Visit, shown: Result) -> None:
-    results = [shown if run is shown.run else _as_asked(run) for run in reversed(visit.runs)]
-    columns = ("Run", "Data", "Settings", "Accuracy", "Points", "Time")
-    table(columns, [_row(visit, result, result is shown) for result in results], 260)
-    others = {visit.number_of(result.run): result for result in results if result is not shown}
+def run_list(session: Session, shown: Result) -> None:
+    current, runs = None if session.opened else session.filed, session.runs[::-1]
+    rows = [_row(one, shown if one is current else one.result, one is current) for one in runs]
+    table(("Run", "Data", "Settings", "Validation accuracy", "Size", "Time"), rows, 260)
+    others = {one.number: one for one in runs if one is not current}
     if not others:
         st.caption("Move a setting in the sidebar, and its run joins the list.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = st.selectbox("Another run", list(others), format_func="Run {}".format, width=160)
-        st.button("Restore it", on_click=visit.restore, args=(others[number].run,))
+        st.button("Restore it", on_click=session.restore, args=(others[number],))
         side_by_side = st.toggle("Set it beside the one shown", key="side by side", persist_state="session")
     if side_by_side:
-        _side_by_side(shown, others[number], f"Run {number}")
+        _side_by_side(shown, others[number].result, f"run {number}")
 
 
 def _side_by_side(shown: Result, other: Result, name: str) -> None:
     if shown.run.parts.key[0] != other.run.parts.key[0]:
-        say(f"{name} is on other data, so the two cannot be compared.", "notice")
+        say(f"{name.capitalize()} is on other data, so the two cannot be compared.", "notice")
         return
-    say(comparison(shown, other, name), "lead")
+    say(shown.beside(other, name), "lead")
     accuracies, costs = st.columns(2, gap="large")
     with accuracies:
-        ours, theirs = shown.run.curve.named("The run shown"), other.run.curve.named(name)
+        ours, theirs = replace(shown.run.curve, name="The run shown"), replace(other.run.curve, name=name.capitalize())
         chart(accuracy_by_size(ours, [(theirs, RIVALS[0])], shown.step), "two runs")
-    similarities = shown.model.similarity_, other.model.similarity_
-    if all(hasattr(similarity, "costs_") for similarity in similarities):
-        difference = CostView.of(similarities[0]).minus(CostView.of(similarities[1]))
+    if (own := part_with(shown.model, HasCosts)) and (others := part_with(other.model, HasCosts)):
+        difference, kind = CostView.of(own).minus(CostView.of(others)), shown.run.parts.data.item_kind
         with costs:
-            axis = difference.axis("alphabetical", limit=28)
-            plot = cost_map(difference, axis, shown.run.parts.data.kind, "difference").update_layout(height=440)
-            chart(plot, "cost difference")
-            st.caption(f"The costs shown, less those of {name.lower()}. Orange edits are dearer now, and blue cheaper.")
+            plot = cost_map(difference, difference.axis("alphabetical", limit=28), kind, "difference")
+            chart(plot.update_layout(height=440), "cost difference")
+            st.caption(f"The costs shown, less those of {name}. Orange edits are dearer now, and blue cheaper.")

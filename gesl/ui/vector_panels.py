@@ -1,32 +1,41 @@
 """What pages show for tables of numbers, in place of edits."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from gesl.plot.vectors import decision_regions, matrix_map, metric_ranking, space_after, space_before
+from gesl.inspection.runs import Result
+from gesl.model_selection.splits import Parts
+from gesl.models.protocols import HasMatrix
+from gesl.models.vectors.sllc import SLLC
 from gesl.papers.metric_ranking import rank_metrics
-from gesl.inspection.runs import Parts, Result
+from gesl.plot.vectors import decision_regions, matrix_map, metric_ranking, space_after, space_before
 from gesl.ui.blocks import chart, notices, say, table_downloads
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import section
 from gesl.ui.progress import on_request
-from gesl.ui.results import Shown
+from gesl.ui.results import Shown, require
 
 
 def learned_matrix(shown: Shown) -> None:
-    learned = shown.model.similarity_
-    if not any(hasattr(learned, name) for name in ("gamma_", "map_", "maps_")):
-        say("This model's similarity has no learned matrix.", "notice")
-        return
-    matrix = class_choice(shown.palette, "matrix class") if len(shown.palette.classes) > 2 else 0
+    learned: Any = require(shown.model, HasMatrix, "This method learns no matrix.")
+    matrix = (
+        class_choice(shown.palette, "matrix class")
+        if len(shown.palette.classes) > 2 and learned.matrix_.ndim == 3
+        else 0
+    )
     chart(matrix_map(learned, shown.examples.features, matrix), "matrix")
     axes = "scaled features"
     if learned.kernel_pca_:
         axes = "kernel principal components; without kernel PCA they would be the features"
     st.caption(
-        f"Rows and columns are the {axes}. A cell says how much the product of two of them adds to the similarity. "
-        + "SLLC's matrix has rank one, so every column is a multiple of every other." * hasattr(learned, "gamma_")
+        f"Rows and columns are the {axes}. A cell says how much the product of two of them counts. "
+        + (
+            "SLLC's matrix has rank one, so every column is a multiple of every other."
+            if isinstance(learned, SLLC)
+            else ""
+        )
     )
 
 
@@ -49,7 +58,7 @@ def spaces(result: Result) -> None:
             chart(plot(result.model, result.run.parts.validation), f"space {name}")
 
 
-def rivals(parts: Parts, repeats: int) -> None:
+def metric_rivals(parts: Parts, repeats: int) -> None:
     say("Which metric finds the best neighbours?", "title")
     work = partial(rank_metrics, parts.without_test, repeats=repeats, seed=parts.seed)
     job = on_request("rivals", (parts.key, repeats), "Run the study", work)

@@ -6,7 +6,7 @@ import pytest
 
 import gesl
 from gesl.cache import Cache
-from gesl.session.jobs import Job, Pool, publish
+from gesl.session.jobs import Job, Queue, publish
 from gesl.ui.launch import server_arguments
 from gesl.work import report
 
@@ -25,7 +25,7 @@ def endless(started):
 
 
 def test_jobs_beyond_the_pool_wait_their_turn():
-    pool, gate, running, order = Pool(2), threading.Event(), threading.Semaphore(0), []
+    pool, gate, running, order = Queue(2), threading.Event(), threading.Semaphore(0), []
     blockers = [submitted(pool, lambda: (running.release(), gate.wait(WAIT))) for _ in range(2)]
     assert all(running.acquire(timeout=WAIT) for _ in blockers)
     waiting = [submitted(pool, lambda place=place: order.append(place)) for place in range(3)]
@@ -40,7 +40,7 @@ def test_jobs_beyond_the_pool_wait_their_turn():
 
 @pytest.mark.parametrize("reason", ["cancelled", "abandoned"])
 def test_a_job_stops_when_nobody_wants_it(reason):
-    pool, started, left = Pool(1), threading.Event(), threading.Event()
+    pool, started, left = Queue(1), threading.Event(), threading.Event()
     job = submitted(pool, lambda: endless(started), lambda: not left.is_set())
     assert started.wait(WAIT)
     job.cancel() if reason == "cancelled" else left.set()
@@ -54,7 +54,7 @@ def test_a_failure_is_told_and_keeps_the_results_so_far():
         publish("half")
         gesl.GESL(beta=-1).fit(["a", "b"], [0, 1])
 
-    mistake, fault = submitted(Pool(1), work), submitted(Pool(1), lambda: 1 / 0)
+    mistake, fault = submitted(Queue(1), work), submitted(Queue(1), lambda: 1 / 0)
     assert mistake.ended.wait(WAIT) and fault.ended.wait(WAIT)
     assert (mistake.result, mistake.error[:4]) == ("half", "beta")
     assert "ZeroDivisionError" in fault.error

@@ -10,7 +10,7 @@ from gesl.plot.comparison import accuracy_curves, size_curves
 from gesl.papers.comparison import Comparison, Series, compare, resampled_p_value
 from gesl.papers.design import STUDIES, design_for
 from gesl.inspection.runs import Settings
-from gesl.papers.trials import Score, Trial, chosen, draws, run_trial, sampled
+from gesl.papers.trials import Outcome, Attempt, chosen, draws, run_attempt, sampled
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def test_no_item_or_repeat_of_one_is_in_two_parts(words):
 @pytest.mark.parametrize("share", [1.0, 0.1])
 def test_a_trial_scores_what_the_estimators_give(words, share):
     (draw,) = draws(words, 90, 30, 30, 1, 0)
-    (scores,) = run_trial(Trial(draw, (gesl.GESL(beta=1e-3),), 50, (80,), refit_shares=(share,)))
+    (scores,) = run_attempt(Attempt(draw, (gesl.GESL(beta=1e-3),), 50, (80,), refit_shares=(share,)))
     score, learning, train = chosen(scores), sampled(draw.pool, 50, draw.seed), sampled(draw.pool, 80, draw.seed + 1)
     costs = gesl.GESL(beta=1e-3, random_state=draw.seed).fit(learning.items, learning.labels)
     model = gesl.LandmarkClassifier(FrozenEstimator(costs), lam=score.lam, refit_share=share)
@@ -42,7 +42,7 @@ def test_a_trial_scores_what_the_estimators_give(words, share):
 
 def test_the_choice_looks_at_validation_and_size_only():
     empty, small, best, lucky = (
-        Score(0, 9, 0, 0.5, 0.5), Score(0, 5, 10, 0.7, 0.6), Score(0, 2, 40, 0.8, 0.6), Score(1, 1, 90, 0.801, 0.99),
+        Outcome(0, 9, 0, 0.5, 0.5), Outcome(0, 5, 10, 0.7, 0.6), Outcome(0, 2, 40, 0.8, 0.6), Outcome(1, 1, 90, 0.801, 0.99),
     )  # fmt: skip
     assert [chosen([empty, small, best, lucky], within) for within in (np.inf, 20, 5)] == [best, small, small]
 
@@ -72,7 +72,7 @@ def test_the_paired_test_is_students_without_overlap_and_keeps_its_level_with_it
 def test_the_verdict_says_who_leads_and_whether_it_is_chance(words, ours, words_used):
     design = design_for(words, Settings(), False, 3)
     series = [
-        Series(method, (tuple([Score(0, 1, 30, 0.5, test)] for test in tests),))
+        Series(method, (tuple([Outcome(0, 1, 30, 0.5, test)] for test in tests),))
         for method, tests in zip(design.methods, (ours, [0.70, 0.71, 0.72]), strict=True)
     ]
     assert words_used in Comparison(STUDIES["cost_items"], (90,), tuple(series), design, 6, 6).verdict()

@@ -3,15 +3,18 @@
 import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gesl.kinds.vectors import as_vectors
+from gesl.errors import Notice
+from gesl.kinds.reading import Reading
+from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
+from gesl.models.base import saved_as
 from gesl.models.similarity import Similarity
 from gesl.models.vectors.space import VectorSpace, some_of
 from gesl.work import report, spans
@@ -30,8 +33,9 @@ class VectorSimilarity(Similarity):
     scale: bool
     kernel_pca: Any
     space_: VectorSpace
-    notices_: list[str]
-    main_settings: tuple[str, ...] = ("kernel_pca",)
+    notices_: list[Notice]
+    main_settings: ClassVar[tuple[str, ...]] = ("kernel_pca",)
+    saved_fields = saved_as(estimator="space", notices="notices")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -42,6 +46,7 @@ class VectorSimilarity(Similarity):
         with self._trial() as trial:
             trial.notices_ = []
             trial._fit(as_vectors(X), y)
+            trial.space_.columns_ = column_names(X)
         return self
 
     @contextmanager
@@ -68,7 +73,13 @@ class VectorSimilarity(Similarity):
         return len(self.space_.medians_)
 
     def check_items(self, X: Any) -> np.ndarray:
-        return as_vectors(X, getattr(self, "n_features_in_", None))
+        return self.space_.checked(X) if "space_" in vars(self) else as_vectors(X)
+
+    def usual_reading(self) -> Reading:
+        return Reading(kind="vectors", features=tuple(self.space_.columns_))
+
+    def is_sound(self) -> bool:
+        return type(self.space_) is VectorSpace
 
     def pair_work(self, items: Any) -> float:
         return 10.0 + items.shape[1]
@@ -102,6 +113,11 @@ class VectorSimilarity(Similarity):
 class DistanceSimilarity(VectorSimilarity):
     """A distance d becomes 2 · 2^(−d / median d) − 1, as the edit distance does in `Levenshtein`."""
 
+    saved_fields = VectorSimilarity.saved_fields | saved_as(number="median")
+
+    def is_sound(self) -> bool:
+        return super().is_sound() and self.median_ > 0
+
     def _fit(self, items: np.ndarray, y: Any) -> None:
         super()._fit(items, y)
         self._survey(items)
@@ -118,6 +134,17 @@ class Mahalanobis(DistanceSimilarity):
     """The Euclidean distance after a linear `map_` L, which is the Mahalanobis distance of `matrix_` = LᵀL."""
 
     map_: np.ndarray
+    learns_from_labels = True
+    saved_fields = DistanceSimilarity.saved_fields | saved_as(numbers="map")
+
+    def is_sound(self) -> bool:
+        return super().is_sound() and self.map_.shape == (self.space_.width,) * 2
+
+    def matrix_factors(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.map_.T, self.map_.T
+
+    def _are_sound(self, items: np.ndarray, targets: np.ndarray, classes: int) -> bool:
+        return targets.shape == (len(self.check_items(items)),) and 0 <= targets.min() <= targets.max() == classes - 1
 
     @property
     def matrix_(self) -> np.ndarray:

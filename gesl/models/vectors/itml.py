@@ -7,9 +7,12 @@ import pandas as pd
 from scipy.spatial.distance import pdist
 
 from gesl.config import check_work
-from gesl.errors import InputError, check_count, check_number, is_auto
+from gesl.errors import InputError, Notice, check_count, check_number, is_auto
+from gesl.kinds.vectors import column_names
 from gesl.learn.logdet import MAX_SWEEPS, itml, lego
-from gesl.models.inputs import encode_labels, label_array, seed_of
+from gesl.model_selection.measures import label_array
+from gesl.models.base import saved_as, with_parameters
+from gesl.models.inputs import encode_labels, seed_of
 from gesl.models.vectors.base import SURVEY_ITEMS, Mahalanobis
 from gesl.models.vectors.space import VectorSpace, some_of
 from gesl.work import spans, watch_as
@@ -39,32 +42,32 @@ def drawn_pairs(classes: np.ndarray, count: int, rng: np.random.Generator) -> np
     return by_class[np.column_stack([places, np.where(np.arange(count) % 2, unlike, alike)])]
 
 
+@with_parameters
 class ITML(Mahalanobis):
     """Find the metric nearest to the Euclidean one under which alike pairs are close, and unlike pairs far apart.
 
     Parameters
     ----------
-    pairs : how many are drawn, half of them alike. "auto" is 40 × classes², up to 4,000.
-    slack : what a pair pays for missing its target. Smaller values stay nearer to the Euclidean distance.
-    kernel_pca, scale : as in `Bilinear`.
+    pairs : int or "auto"
+        How many are drawn, half of them alike. "auto" is 40 × classes², up to 4,000.
+    slack : float
+        What a pair pays for missing its target. Smaller values stay nearer to the Euclidean distance.
+    kernel_pca, scale : bool
+        As in `Bilinear`.
+
+    Examples
+    --------
+    >>> gesl.ITML(random_state=0).fit(wine.items, wine.labels).matrix_.shape
+    (13, 13)
     """
 
-    main_settings = ("slack", "kernel_pca")
+    pairs: int | str = "auto"
+    slack: float = 1.0
+    kernel_pca: bool = False
+    scale: bool = True
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        pairs: int | str = "auto",
-        slack: float = 1.0,
-        kernel_pca: bool = False,
-        scale: bool = True,
-        random_state: Any = None,
-    ) -> None:
-        self.pairs = pairs
-        self.slack = slack
-        self.kernel_pca = kernel_pca
-        self.scale = scale
-        self.random_state = random_state
+    main_settings = ("slack", "kernel_pca")
 
     def _learn(self, points: np.ndarray, y: Any) -> None:
         slack, classes = check_number("slack", self.slack, 1e-6, 1e6, closed=True), encode_labels(y, len(points))[1]
@@ -75,25 +78,41 @@ class ITML(Mahalanobis):
         unlike = (classes[left] != classes[right]).astype(np.int64)
         self.map_, settled = itml(points[left] - points[right], 1.0 - 2 * unlike, _limits(points)[unlike], slack)
         if not settled:
-            self.notices_.append(f"ITML was still changing when it stopped, after {MAX_SWEEPS:,} sweeps of the pairs.")
+            text = f"ITML was still changing when it stopped, after {MAX_SWEEPS:,} sweeps of the pairs."
+            self.notices_.append(Notice("unconverged", text))
 
 
+@with_parameters
 class LEGO(Mahalanobis):
     """Learn a metric from a stream: each item meets a few recent ones, and each pair moves M once, at that `rate`.
 
     `fit` starts afresh, and meets the items in a shuffled order. `partial_fit` goes on, in the order given, with any
     number of items and classes. Its first batch fixes the scaling, kernel PCA and targets, so make it typical.
+
+    Examples
+    --------
+    >>> gesl.LEGO(random_state=0).fit(wine.items, wine.labels).partial_fit(wine.items[:2], wine.labels[:2]).n_items_
+    180
     """
 
-    main_settings = ("rate", "kernel_pca")
+    rate: float = 0.1
+    kernel_pca: bool = False
+    scale: bool = True
+    random_state: Any = None
 
-    def __init__(
-        self, *, rate: float = 0.1, kernel_pca: bool = False, scale: bool = True, random_state: Any = None
-    ) -> None:
-        self.rate = rate
-        self.kernel_pca = kernel_pca
-        self.scale = scale
-        self.random_state = random_state
+    main_settings = ("rate", "kernel_pca")
+    saved_fields = Mahalanobis.saved_fields | saved_as(
+        count="seed n_items", numbers="limits", labels="labels", items="recent", counts="recent_classes"
+    )
+
+    def is_sound(self) -> bool:
+        return (
+            super().is_sound()
+            and self._are_sound(self.recent_, self.recent_classes_, len(self.labels_))
+            and self.limits_.shape == (2,)
+            and self.limits_.min() > 0
+            and min(self.seed_, self.n_items_) >= 0
+        )
 
     def _fit(self, items: np.ndarray, y: Any) -> None:
         labels, classes = encode_labels(y, len(items))
@@ -108,8 +127,9 @@ class LEGO(Mahalanobis):
                 f"There are {len(items):,} items and {pd.notna(labels).sum():,} labels. Give one for each."
             )
         with self._trial() as trial:
-            if not hasattr(self, "map_"):
+            if "map_" not in vars(self):
                 trial._start(items)
+                trial.space_.columns_ = column_names(X)
             trial._meet(items, labels)
         return self
 

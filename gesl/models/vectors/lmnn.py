@@ -5,24 +5,25 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from gesl.config import check_work
-from gesl.errors import check_count
+from gesl.config import allowed_items, check_work
+from gesl.errors import Notice, check_count, sample_notices
 from gesl.learn.boosting import FullTree, boost
 from gesl.learn.large_margin import MAX_STEPS, Margins, learn_maps
-from gesl.models.inputs import encode_labels, seed_of, stratified_sample
-from gesl.models.vectors.base import DistanceSimilarity, Mahalanobis, distances
+from gesl.model_selection.splits import stratified_sample
+from gesl.models.base import saved_as, with_parameters
+from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.vectors.base import Mahalanobis, distances
 from gesl.work import report, watch_as
 
-MAX_ITEMS = 1_500
+LMNN_ITEMS = 1_500
 MAX_DEPTH = 8
 
 
 def _learn_linear(model: Any, points: np.ndarray, y: Any, seed: int) -> tuple[np.ndarray, np.ndarray, Margins]:
     """L; and the items that it was learned from, sorted by class, with their targets."""
     k, classes = check_count("k", model.k, 1, 100), encode_labels(y, len(points))[1]
-    chosen = stratified_sample(classes, max(MAX_ITEMS, 2 * classes.max() + 2), seed)
-    if len(chosen) < len(points):
-        model.notices_.append(f"The metric was learned from a sample of {len(chosen):,} of the {len(points):,} items.")
+    chosen = stratified_sample(classes, max(allowed_items(LMNN_ITEMS), 2 * classes.max() + 2), seed)
+    model.notices_ += sample_notices("The metric was learned from", len(chosen), len(points))
     chosen = chosen[np.argsort(classes[chosen], kind="stable")]
     points, (n, width) = points[chosen], points[chosen].shape
     cells = width**2 * (classes.max() + 1 if isinstance(model, LocalLMNN) else 1)
@@ -33,23 +34,30 @@ def _learn_linear(model: Any, points: np.ndarray, y: Any, seed: int) -> tuple[np
     unit = float(np.median(apart[apart > 0])) if apart.any() else float(points.std())
     maps, settled = learn_maps((points - points.mean(axis=0)) / unit, margins, np.eye(width)[None])
     if not settled:
-        model.notices_.append(f"LMNN was still improving when it stopped, after {MAX_STEPS} steps.")
+        model.notices_.append(
+            Notice("unconverged", f"LMNN was still improving when it stopped, after {MAX_STEPS} steps.")
+        )
     return maps[0] / unit, points, margins
 
 
+@with_parameters
 class LMNN(Mahalanobis):
     """Learn a linear map under which an item's `k` nearest of its class are nearer, by a margin, than any stranger.
 
     `kernel_pca` and `scale` are as in `Bilinear`. The map is `map_`, and M = LᵀL is `matrix_`.
+
+    Examples
+    --------
+    >>> gesl.LMNN(random_state=0).fit(wine.items, wine.labels).transform(wine.items).shape
+    (178, 13)
     """
 
-    main_settings = ("k", "kernel_pca")
+    k: int = 3
+    kernel_pca: bool = False
+    scale: bool = True
+    random_state: Any = None
 
-    def __init__(self, *, k: int = 3, kernel_pca: bool = False, scale: bool = True, random_state: Any = None) -> None:
-        self.k = k
-        self.kernel_pca = kernel_pca
-        self.scale = scale
-        self.random_state = random_state
+    main_settings = ("k", "kernel_pca")
 
     def _learn(self, points: np.ndarray, y: Any) -> None:
         self.map_ = _learn_linear(self, points, y, seed_of(self.random_state))[0]
@@ -60,7 +68,21 @@ class LocalLMNN(LMNN):
 
     `matrix_` holds them all, and `transform` gives the single map that they started from. The training items are
     kept: a new item in `Y` is measured by the metric of the nearest one.
+
+    Examples
+    --------
+    >>> gesl.LocalLMNN(random_state=0).fit(wine.items, wine.labels).matrix_.shape
+    (3, 13, 13)
     """
+
+    saved_fields = LMNN.saved_fields | saved_as(numbers="maps", items="items", counts="item_classes")
+
+    def is_sound(self) -> bool:
+        shaped = super().is_sound() and self.maps_.shape[1:] == self.map_.shape
+        return shaped and self._are_sound(self.items_, self.item_classes_, len(self.maps_))
+
+    def matrix_factors(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.maps_[index].T, self.maps_[index].T
 
     def _fit(self, items: np.ndarray, y: Any) -> None:
         self.items_, self.item_classes_ = items.copy(), encode_labels(y, len(items))[1]
@@ -74,7 +96,9 @@ class LocalLMNN(LMNN):
             maps, settled = learn_maps((points - points.mean(axis=0)) @ self.map_.T, margins, start)
         self.maps_ = maps @ self.map_
         if not settled:
-            self.notices_.append(f"The local metrics were still improving after {MAX_STEPS} steps.")
+            self.notices_.append(
+                Notice("unconverged", f"The local metrics were still improving after {MAX_STEPS} steps.")
+            )
 
     @property
     def matrix_(self) -> np.ndarray:
@@ -91,31 +115,38 @@ class LocalLMNN(LMNN):
         return found
 
 
-class GBLMNN(DistanceSimilarity):
+@with_parameters
+class GBLMNN(Mahalanobis):
     """Bend LMNN's map with regression trees of that `depth`, each fitted to the loss's downhill direction.
 
     Up to so many `trees` are grown, and a quarter of the items is held back to decide how many to keep. The other
-    parameters are `LMNN`'s.
+    parameters are `LMNN`'s, and `map_` and `matrix_` are those of the linear part.
+
+    Examples
+    --------
+    >>> gesl.GBLMNN(trees=5, random_state=0).fit(wine.items, wine.labels).transform(wine.items).shape
+    (178, 13)
     """
 
-    main_settings = ("k", "trees", "depth", "kernel_pca")
+    k: int = 3
+    trees: int = 100
+    depth: int = 4
+    kernel_pca: bool = False
+    scale: bool = True
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        k: int = 3,
-        trees: int = 100,
-        depth: int = 4,
-        kernel_pca: bool = False,
-        scale: bool = True,
-        random_state: Any = None,
-    ) -> None:
-        self.k = k
-        self.trees = trees
-        self.depth = depth
-        self.kernel_pca = kernel_pca
-        self.scale = scale
-        self.random_state = random_state
+    main_settings = ("k", "trees", "depth", "kernel_pca")
+    saved_fields = Mahalanobis.saved_fields | saved_as(counts="splits", numbers="thresholds shifts")
+
+    def is_sound(self) -> bool:
+        trees, leaves, width = self.shifts_.shape
+        return (
+            super().is_sound()
+            and width == len(self.map_)
+            and leaves.bit_count() == 1
+            and self.splits_.shape == self.thresholds_.shape == (trees, leaves - 1)
+            and bool(((self.splits_ >= 0) & (self.splits_ < width)).all())
+        )
 
     def _learn(self, points: np.ndarray, y: Any) -> None:
         count, depth = check_count("trees", self.trees, 1, 2_000), check_count("depth", self.depth, 1, MAX_DEPTH)
@@ -128,7 +159,8 @@ class GBLMNN(DistanceSimilarity):
         self.thresholds_ = np.array([tree.thresholds for tree in grown]).reshape(self.splits_.shape)
         self.shifts_ = np.array([tree.shifts for tree in grown]).reshape(-1, 2**depth, len(self.map_))
         if not grown:
-            self.notices_.append("No tree helped on the items held back to check them, so this is LMNN's linear map.")
+            text = "No tree helped on the items held back to check them, so this is LMNN's linear map."
+            self.notices_.append(Notice("weak", text))
 
     def _mapped(self, coordinates: np.ndarray) -> np.ndarray:
         mapped = coordinates @ self.map_.T

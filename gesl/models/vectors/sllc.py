@@ -3,25 +3,26 @@
 import math
 import warnings
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
+from gesl.choices import SOLVERS
 from gesl.config import check_work
-from gesl.errors import check_choice, check_count, check_flag, check_number, is_auto
+from gesl.errors import Notice, check_choice, check_count, check_flag, check_number, is_auto
 from gesl.learn.bilinear import matrix_by_cvxpy, separator, signed_means
 from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
-from gesl.model_selection.splits import assign_parts
-from gesl.models.inputs import encode_labels, seed_of, stratified_sample
+from gesl.model_selection.curves import smoothed
+from gesl.model_selection.splits import assign_parts, stratified_sample
+from gesl.models.base import UnconvergedWarning, saved_as
+from gesl.models.inputs import encode_labels, seed_of
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.vectors.fixed import Bilinear
 from gesl.theory.sllc import SLLCBound, sllc_bound
 from gesl.work import run_stoppably, watch_as
-
-SOLVERS = ("dual", "cvxpy")
 
 _STRENGTHS = 10.0 ** -np.arange(2, 7.1, 0.625)
 _FOLDS = 4
@@ -36,21 +37,35 @@ class SLLC(Bilinear):
 
     Parameters
     ----------
-    beta : the weight of ‖M‖². Predictions depend on `beta` × `gamma`² alone, which "auto" cross-validates.
-    gamma : the margin, up to 1. With both at "auto", it is the largest that keeps every similarity within ±1.
-    kernel_pca : whether to learn on kernel principal components. "auto" does if they cross-validate better.
-    scale : whether to give each feature mean 0 and variance 1 first.
-    solver : "dual" solves the equivalent linear SVM. "cvxpy" solves for the whole matrix, as a slow reference.
+    beta : float or "auto"
+        The weight of ‖M‖². Predictions depend on `beta` × `gamma`² alone, which "auto" cross-validates.
+    gamma : float or "auto"
+        The margin, up to 1. With both at "auto", it is the largest that keeps every similarity within ±1.
+    kernel_pca : bool or "auto"
+        Whether to learn on kernel principal components. "auto" does if they cross-validate better.
+    scale : bool
+        Whether to give each feature mean 0 and variance 1 first.
+    solver : {"dual", "cvxpy"}
+        "dual" solves the equivalent linear SVM. "cvxpy" solves for the whole matrix, as a slow reference.
 
     Attributes
     ----------
-    matrix_ : M, over the `coordinates` of items. Several classes get one each, against the rest, along a first axis.
-    beta_, gamma_, kernel_pca_ : the settings as used.
-    empirical_loss_, n_items_ : the mean hinge loss for each M, and the number of training items.
+    matrix_ : ndarray
+        M, over the `coordinates` of items. Several classes get one each, against the rest, along a first axis.
+    beta_, gamma_, kernel_pca_, empirical_loss_, n_items_
+        The settings as used, the mean hinge loss for each M, and the number of training items.
+
+    Examples
+    --------
+    >>> gesl.SLLC(kernel_pca=False, random_state=0).fit(wine.items, wine.labels).matrix_.shape
+    (3, 13, 13)
     """
 
+    learns_from_labels = matrix_per_class = True
     main_settings = ("beta", "gamma", "kernel_pca")
-    matrix_per_class = True
+    saved_fields = Bilinear.saved_fields | saved_as(
+        numbers="left right means empirical_loss", number="beta gamma", count="n_items"
+    )
 
     def __init__(
         self,
@@ -85,8 +100,10 @@ class SLLC(Bilinear):
             with watch_as("Learning the similarity", row / len(signs), (row + 1) / len(signs)):
                 weights[row], gap = separator(points, own, self.means_[row], product, _SOLVED)
             if gap > _ACCEPTED:
-                self.notices_.append(f"SLLC stopped at a duality gap of {gap:.1g}. Raise β or γ.")
-                warnings.warn(self.notices_[-1], ConvergenceWarning, stacklevel=2)
+                self.notices_.append(
+                    Notice("unconverged", f"SLLC stopped at a duality gap of {gap:.1g}. Raise β or γ.")
+                )
+                warnings.warn(self.notices_[-1], UnconvergedWarning, stacklevel=2)
         # M = left rightᵀ, so that a thousand features need no million entries.
         right = self.means_ / np.maximum((self.means_**2).sum(axis=1, keepdims=True), 1e-300)
         norm = float((np.linalg.norm(weights, axis=1) * np.linalg.norm(right, axis=1)).max())
@@ -97,7 +114,8 @@ class SLLC(Bilinear):
             self._solve_in_full(points, signs)
         self.empirical_loss_ = self.hinge_loss(items, classes)
         if not self.means_.any(axis=1).all():
-            self.notices_.append("A class balances the others exactly, so its matrix is zero. Try kernel PCA.")
+            text = "A class balances the others exactly, so its matrix is zero. Try kernel PCA."
+            self.notices_.append(Notice("weak", text))
 
     def _choose(
         self, items: np.ndarray, classes: np.ndarray, signs: np.ndarray, beta: float | None, gamma: float | None
@@ -124,7 +142,7 @@ class SLLC(Bilinear):
                 products = np.array([beta * gamma**2]) if gamma else np.minimum(products, beta)  # γ is at most 1
             with watch_as("Choosing β and γ", index / len(spaces), (index + 1) / len(spaces)):
                 scores = _cross_validated(points[sample], classes[sample], signs[:, sample], means, folds, products)
-            score = scores.max() - _KERNEL_MUST_GAIN * plain.kernel_pca_ if means.any() else -1
+            score = scores.max() - (_KERNEL_MUST_GAIN if plain.kernel_pca_ else 0) if means.any() else -1
             if score > best[0]:
                 tied = np.flatnonzero(scores == scores.max())
                 best = score, plain, float(products[tied[len(tied) // 2]])
@@ -140,6 +158,25 @@ class SLLC(Bilinear):
     @property
     def matrix_(self) -> np.ndarray:
         return _one_if_alone(np.einsum("cik,cjk->cij", self.left_, self.right_))
+
+    def matrix_factors(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.left_[index], self.right_[index]
+
+    def for_refitting(self) -> Self:
+        """With the settings as used: they decide the similarity's scale, and so what a λ means."""
+        beta, gamma = np.clip(self.beta_, 1e-12, 1e12), np.clip(self.gamma_, 1e-6, 1)
+        return clone(self).set_params(beta=beta, gamma=gamma, kernel_pca=self.kernel_pca_, solver="dual")
+
+    def is_sound(self) -> bool:
+        matrices, width, _ = self.left_.shape
+        return (
+            super().is_sound()
+            and self.right_.shape == self.left_.shape
+            and self.means_.shape == (matrices, width)
+            and self.empirical_loss_.shape == (matrices,)
+            and width == self.space_.width + self.kernel_pca_
+            and min(self.beta_, self.gamma_, self.n_items_, self.left_.size) > 0
+        )
 
     def hinge_loss(self, X: Any, classes: Any) -> np.ndarray:
         """The programme's mean loss for each M. `classes` holds each item's place among the sorted classes."""
@@ -175,8 +212,8 @@ def _cross_validated(
     folds: np.ndarray,
     products: np.ndarray,
 ) -> np.ndarray:
-    """The accuracy for each β γ², averaged with its neighbours': alone, the best is too often luck."""
-    right = np.zeros(len(products))
+    """The smoothed accuracy for each β γ²."""
+    hits = np.zeros(len(products))
     for fold, at in np.ndindex(_FOLDS, len(products)):
         if (held := folds == fold).all() or not held.any():
             continue
@@ -186,14 +223,19 @@ def _cross_validated(
                 separator(points[~held], own[~held], mean, products[at], _ROUGH).weights
                 for own, mean in zip(signs, means, strict=True)
             ]
-        right[at] += (predicted_classes(points[held] @ np.transpose(fits)) == classes[held]).sum()
-    return np.convolve(np.pad(right, 1, "edge"), [1, 2, 1], "valid") / (4 * len(points))
+        hits[at] += (predicted_classes(points[held] @ np.transpose(fits)) == classes[held]).sum()
+    return smoothed(hits) / len(points)
 
 
 class SLLCClassifier(LandmarkClassifier):
     """Learn SLLC's similarity, then the sparse classifier on it, which needs one reasonable point for each matrix.
 
     It takes the parameters of `SLLC` and of `LandmarkClassifier`. The fitted `SLLC` is `similarity_`.
+
+    Examples
+    --------
+    >>> gesl.SLLCClassifier(random_state=0).fit(wine.items, wine.labels).predict(wine.items[:1]).tolist()
+    ['class_0']
     """
 
     def __init__(
@@ -221,6 +263,9 @@ class SLLCClassifier(LandmarkClassifier):
 
     def _unfitted_similarity(self, seed: int) -> SLLC:
         return SLLC(**{name: getattr(self, name) for name in SLLC().get_params()}).set_params(random_state=seed)
+
+    def is_sound(self) -> bool:
+        return type(self.similarity_) is SLLC and super().is_sound() and len(self.similarity_.left_) == len(self.coef_)
 
     @property
     def beta_(self) -> float:

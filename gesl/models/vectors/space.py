@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist, pdist
-from sklearn.base import BaseEstimator
 
 from gesl.cache import cached, digest
 from gesl.errors import InputError, check_flag
-from gesl.kinds.vectors import as_vectors
+from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
+from gesl.models.base import Estimator, saved_as, with_parameters
 from gesl.work import report, spans
 
 ANCHORS = 1_000
@@ -25,21 +25,24 @@ def some_of(points: np.ndarray, size: int) -> np.ndarray:
     return points[np.sort(np.random.default_rng(0).permutation(len(points))[:size])]
 
 
-class VectorSpace(BaseEstimator):
+@with_parameters
+class VectorSpace(Estimator):
     """Fill gaps with medians; if `scale`, give each feature mean 0 and variance 1; then perhaps apply `kernel_pca`.
 
     The kernel is exp(−d² / 2σ²), with σ the mean distance between items. It is fitted on up to 1,000 of them, the
     `anchors_`, and keeps three components a feature, but from 24 to 200.
     """
 
-    def __init__(self, *, scale: bool = True, kernel_pca: bool = False) -> None:
-        self.scale = scale
-        self.kernel_pca = kernel_pca
+    scale: bool = True
+    kernel_pca: bool = False
+
+    saved_fields = saved_as(numbers="medians centre factors anchors axes offsets", number="sigma", texts="columns")
 
     def fit(self, X: Any) -> Self:
         scale, kernel_pca = check_flag("scale", self.scale), check_flag("kernel_pca", self.kernel_pca)
         if len(table := as_vectors(X)) < 2:
             raise InputError("Training takes two items or more. Give more.")
+        self.columns_ = column_names(X)
         self.medians_ = np.nanmedian(np.where(np.isnan(table).all(axis=0), 0, table), axis=0)
         filled = np.where(np.isnan(table), self.medians_, table)
         spread = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 0)
@@ -62,8 +65,22 @@ class VectorSpace(BaseEstimator):
     def names(self, features: Sequence[str]) -> list[str]:
         return [f"component {index + 1}" for index in range(self.width)] if self.kernel_pca else list(features)
 
+    def is_sound(self) -> bool:
+        (features,) = self.medians_.shape
+        return (
+            isinstance(self.kernel_pca, bool)
+            and self.centre_.shape == self.factors_.shape == self.anchors_.shape[1:] == (features,)
+            and len(self.columns_) in (0, features)
+            and self.axes_.shape == (len(self.anchors_), *self.offsets_.shape)
+            and self.offsets_.ndim == 1
+            and min(self.width, self.sigma_) > 0
+        )
+
+    def checked(self, X: Any) -> np.ndarray:
+        return as_vectors(X, len(self.medians_), self.columns_)
+
     def scaled(self, X: Any) -> np.ndarray:
-        table = as_vectors(X, len(self.medians_))
+        table = self.checked(X)
         scaled = (np.where(np.isnan(table), self.medians_, table) - self.centre_) * self.factors_
         return scaled.clip(-_FARTHEST, _FARTHEST) if self.scale else scaled
 

@@ -1,0 +1,214 @@
+"""A landmark classifier's fit in stages, so that many values of λ share the similarities."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from gesl.cache import cached, digest
+from gesl.choices import LADDER
+from gesl.config import allowed_items, allowed_work, check_work
+from gesl.errors import Notice, check_count, check_number, is_auto, sample_notices
+from gesl.learn.path import POINTS_PER_CLASS, class_scores, class_signs, predicted_classes, weights_along
+from gesl.model_selection.curves import Curve, choose
+from gesl.model_selection.splits import assign_parts, stratified_sample, taken
+from gesl.models.inputs import encode_labels, items_for, seed_of
+from gesl.models.protocols import similarity_of
+from gesl.models.similarity import Similarity, fit_similarity, similarities_to
+from gesl.work import run_blocks, watch_as
+
+DEFAULT_LANDMARKS = 1_600
+MAX_ROWS = 8_000
+_FEWEST_LANDMARKS = 100
+_FEWEST_ROWS = 300
+_FOLDS = 3
+_EXTRA_POINTS = 100
+
+
+def _sample_sizes(max_landmarks: int | str, similarity: Any, items: Any, classifiers: int) -> tuple[int, int]:
+    """How many items fit the weights, and how many of those are landmarks."""
+    work = similarity.pair_work(items) if isinstance(similarity, Similarity) else 10.0
+    matrices = classifiers if isinstance(similarity, Similarity) and similarity.matrix_per_class else 1
+    total, cells = len(items), allowed_work() / work
+    usual = max(_FEWEST_LANDMARKS, min(allowed_items(DEFAULT_LANDMARKS) // matrices, int(cells**0.5)))
+    landmarks = min(total, usual if is_auto(max_landmarks) else check_count("max_landmarks", max_landmarks))
+    rows = min(total, max(landmarks, _FEWEST_ROWS, min(allowed_items(MAX_ROWS), int(cells / landmarks))))
+    check_work(
+        f"Comparing {rows:,} items with {landmarks:,} landmarks",
+        rows * landmarks * work,
+        8 * rows * (3 * landmarks * matrices + 2 * POINTS_PER_CLASS * classifiers),
+        "Lower max_landmarks, or use fewer classes, or fewer or shorter items.",
+    )
+    return rows, landmarks
+
+
+@dataclass(frozen=True, eq=False)
+class LandmarkProblem:
+    """`targets` index the `classes`, and `rows` and `landmarks` the `items`. `matrix` is rows × landmarks."""
+
+    model: Any
+    similarity: Any
+    items: Any
+    classes: np.ndarray
+    targets: np.ndarray
+    rows: np.ndarray
+    landmarks: np.ndarray
+    matrix: np.ndarray
+    seed: int
+
+    @classmethod
+    def of(cls, model: Any, X: Any, y: Any) -> "LandmarkProblem":
+        if not is_auto(model.lam):
+            check_number("lam", model.lam)
+        check_number("refit_share", model.refit_share, 0, 1)
+        similarity = model._unfitted_similarity(seed := seed_of(model.random_state))
+        items = items_for(similarity, X)
+        classes, targets = encode_labels(y, len(items))
+        classifiers = 1 if len(classes) == 2 else len(classes)
+        row_count, landmark_count = _sample_sizes(model.max_landmarks, similarity_of(similarity), items, classifiers)
+        rows = stratified_sample(targets, row_count, seed)
+        landmarks = rows[stratified_sample(targets[rows], landmark_count, seed)]
+        similarity = fit_similarity(similarity, X, items, targets)
+        matrix = similarities_to(similarity, taken(items, rows), taken(items, landmarks))
+        return cls(model, similarity, items, classes, targets, rows, landmarks, matrix, seed)
+
+    @cached_property
+    def signs(self) -> np.ndarray:
+        return class_signs(self.targets[self.rows], len(self.classes))
+
+    @cached_property
+    def key(self) -> bytes:
+        return digest(self.matrix, self.signs)
+
+    @property
+    def most_points(self) -> int:
+        """For each class. Beyond the rows that a fit uses, more data pays only if the model may grow too."""
+        return POINTS_PER_CLASS + (_EXTRA_POINTS // len(self.signs) if len(self.items) > MAX_ROWS else 0)
+
+    def path(
+        self, lams: Sequence[float] | None = None, points: int | None = None, size: int | None = None
+    ) -> "LandmarkPath":
+        """Down the `lams`, or else the ladder, until the models pass so many `points` a class, or a `size` in all."""
+        if lams is None:
+            lams, points = LADDER, points or self.most_points
+        solve = partial(weights_along, self.matrix, self.signs, lams, points, size)
+        weights = cached(("path", self.key, tuple(lams), points, size), solve)
+        return LandmarkPath(self, [float(lam) for lam in lams[: len(weights)]], weights, self.most_points)
+
+    def without(self, held: np.ndarray) -> "LandmarkProblem":
+        """For a fold: neither the `held` rows nor their labels play any part."""
+        rows = self.rows[~held]
+        usable = np.isin(self.landmarks, rows)
+        landmarks = self.landmarks[usable] if usable.any() else rows[:1]
+        similarity = self._relearned(rows)
+        if similarity is self.similarity and usable.any():
+            matrix = self.matrix[..., ~held, :][..., usable]
+        else:
+            matrix = similarities_to(similarity, taken(self.items, rows), taken(self.items, landmarks))
+        return replace(self, similarity=similarity, rows=rows, landmarks=landmarks, matrix=matrix)
+
+    def _relearned(self, rows: np.ndarray) -> Any:
+        own = isinstance(self.similarity, Similarity)
+        if (own and not self.similarity.learns_from_labels) or len({*self.targets[rows]}) < len(self.classes):
+            return self.similarity
+        try:
+            unfitted = self.similarity.for_refitting() if own else clone(self.similarity)
+            return unfitted.fit(taken(self.items, rows), self.targets[rows])
+        except ValueError:  # a handful of items, or a constraint on a symbol that only the held rows have
+            return self.similarity
+
+
+@dataclass(frozen=True, eq=False)
+class LandmarkPath:
+    """`chosen` is λ × classifiers × landmarks: the weights that chose the points, before any refit."""
+
+    problem: LandmarkProblem
+    values: list[float]
+    chosen: np.ndarray
+    most_points: float
+
+    @property
+    def eligible(self) -> np.ndarray:
+        points = np.count_nonzero(self.chosen, axis=2).mean(axis=1)
+        small = (points > 0) & (points <= self.most_points)
+        return small if small.any() else np.arange(len(points)) == (points > 0).argmax()
+
+    def weights(self, step: int) -> np.ndarray:
+        """A refit gives the points new weights, for a share of the λ that chose them and also shrank them."""
+        problem, used = self.problem, self.chosen[step].any(axis=0)
+        if problem.model.refit_share == 1 or not used.any():
+            return self.chosen[step]
+        lam, weights = self.values[step] * problem.model.refit_share, np.zeros_like(self.chosen[step])
+        with watch_as("Refitting the weights", *[step % len(self.values) / len(self.values)] * 2):
+            solve = partial(weights_along, problem.matrix[..., used], problem.signs, [lam], None)
+            weights[:, used] = cached(("refit", problem.key, digest(used), lam), solve)[0]
+        return weights
+
+    def size(self, step: int) -> int:
+        return int(self.weights(step).any(axis=0).sum())
+
+    def predictions(self, items: Any) -> Iterator[tuple[int, np.ndarray]]:
+        problem, used = self.problem, self.chosen.any(axis=(0, 1))
+        similarities = similarities_to(problem.similarity, items, taken(problem.items, problem.landmarks[used]))
+        for step in range(len(self.values)):
+            weights = self.weights(step)[:, used]
+            own = weights.any(axis=0)
+            scores = class_scores(similarities[..., own], weights[:, own])
+            yield int(own.sum()), problem.classes[predicted_classes(scores)]
+
+    def cross_validated_step(self) -> int:
+        problem, steps = self.problem, np.flatnonzero(self.eligible)[-1] + 1
+        items, targets = taken(problem.items, problem.rows), problem.targets[problem.rows]
+        folds = assign_parts(items, targets, [1] * _FOLDS, problem.seed)
+
+        def curve(held: np.ndarray) -> Curve:
+            # The loss is a sum, so fewer items need a smaller λ for the same effect.
+            path = problem.without(held).path([lam * (~held).mean() for lam in self.values[:steps]])
+            return Curve.of(path, taken(items, np.flatnonzero(held)), problem.classes[targets[held]])
+
+        sides = [folds == fold for fold in np.unique(folds) if (folds != fold).any()]
+        with watch_as("Choosing λ", 0, 1):
+            hits = sum(one.correct.sum(axis=1) for one in run_blocks(curve, sides, "Choosing λ"))
+        # The fit to the training items counts as one more item. It decides only where there are very few.
+        fits = (
+            class_scores(problem.matrix[..., used], weights[:, used])
+            for weights in self.chosen[:steps]
+            for used in [weights.any(axis=0)]
+        )
+        hits = hits + np.array([(predicted_classes(scores) == targets).mean() for scores in fits])
+        return choose(hits / (len(targets) + 1), self.chosen[:steps].any(axis=1).sum(axis=1), self.eligible[:steps])
+
+    def attributes(self, step: int) -> dict[str, Any]:
+        """The fitted attributes of the classifier at one λ."""
+        problem, weights, total = self.problem, self.weights(step), len(self.problem.items)
+        points = problem.landmarks[used := weights.any(axis=0)]
+        notices = [
+            *getattr(problem.similarity, "notices_", ()),
+            *sample_notices("The classifier was trained on", len(problem.rows), total),
+            *sample_notices("Reasonable points were chosen among", len(problem.landmarks), total),
+        ]
+        if not used.any():
+            text = f"At λ = {self.values[step]:g} no point gets a weight, so one class is always predicted. Lower λ."
+            notices.append(Notice("weak", text))
+        return {
+            "classes_": problem.classes,
+            "similarity_": problem.similarity,
+            "reading_": None,
+            "lam_": self.values[step],
+            "coef_": weights[:, used],
+            "reasonable_points_": points,
+            "reasonable_items_": taken(problem.items, points),
+            "reasonable_labels_": problem.classes[problem.targets[points]],
+            "n_landmarks_": len(problem.landmarks),
+            "notices_": notices,
+        }
+
+    def model(self, step: int) -> Any:
+        """The very model that `fit` would give with that step's λ."""
+        model = copy.copy(self.problem.model).set_params(lam=self.values[step])
+        vars(model).update(self.attributes(step))
+        return model

@@ -1,0 +1,185 @@
+"""What a practitioner tries first: the commonest class, and logistic regression on columns or on pieces of items."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from gesl.cache import cached
+from gesl.config import allowed_work
+from gesl.edit.alphabet import encode, symbol_counts
+from gesl.edit.items import Item, as_items, form_of
+from gesl.edit.tree import Tree
+from gesl.errors import Notice, check_choice, check_number
+from gesl.kinds.reading import Reading
+from gesl.learn.blas import one_blas_thread
+from gesl.models.base import Classifier, Size, as_decisions, in_blocks, saved_as, with_parameters
+from gesl.models.inputs import encode_labels
+from gesl.models.similarity import check_form, reading_for
+from gesl.models.vectors.space import VectorSpace
+from gesl.work import report
+
+_MOST_WEIGHTS = 400_000
+_MOST_STEPS = 1_000
+_LONGEST_GRAM = 4
+# Joins the symbols of a piece into its name, and stands for what lies beyond an item's ends.
+_JOINT, _END = "\x1f", "\x1e"
+
+
+def ngrams(item: Sequence[str]) -> list[str]:
+    symbols, sizes = [_END, *item, _END], range(1, _LONGEST_GRAM + 1)
+    return [_JOINT.join(symbols[at : at + n]) for n in sizes for at in range(len(symbols) - n + 1)]
+
+
+def label_bag(tree: Tree) -> list[str]:
+    """Each node's label, alone and with its parent's."""
+    edges = [(label, tree.labels[child]) for node, label in enumerate(tree.labels) for child in tree.children(node)]
+    return [*tree.labels, *map(_JOINT.join, [(_END, tree.labels[0]), *edges])]
+
+
+PIECES: dict[str, Callable[[Any], list[str]]] = {"ngrams": ngrams, "labels": label_bag}
+
+
+@with_parameters
+class MajorityClassifier(Classifier):
+    """Always the commonest class. Its score is that class's share."""
+
+    saved_fields = saved_as(labels="classes", numbers="shares")
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.classes_, targets = encode_labels(y, len(X))
+        self.shares_ = np.bincount(targets) / len(targets)
+        return self
+
+    def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        check_is_fitted(self)
+        winners = np.full(len(X), self.shares_.argmax())
+        return self.classes_[winners], self.shares_[winners]
+
+    @property
+    def size_(self) -> Size:
+        return Size(0)
+
+    def is_sound(self) -> bool:
+        return self.shares_.shape == (len(self.classes_),) and len(self.classes_) >= 2
+
+
+class LogisticClassifier(Classifier):
+    """A subclass says what the features are."""
+
+    C: float
+    main_settings = ("C",)
+    saved_fields = saved_as(labels="classes", numbers="coef intercept", notices="notices")
+
+    def _learn(self, features: Any, classes: np.ndarray, targets: np.ndarray) -> Self:
+        from sklearn.linear_model import LogisticRegression
+
+        report("Fitting the regression")
+        with one_blas_thread():
+            fitted = LogisticRegression(C=check_number("C", self.C), solver="newton-cg", max_iter=_MOST_STEPS)
+            fitted.fit(features, targets)
+        self.classes_, self.coef_, self.intercept_ = classes, fitted.coef_, fitted.intercept_
+        stopped = Notice("unconverged", f"The regression stopped after {_MOST_STEPS:,} steps. Lower C.")
+        self.notices_ = [stopped] if fitted.n_iter_.max() >= _MOST_STEPS else []
+        return self
+
+    @one_blas_thread()
+    def _scores(self, features: Any) -> np.ndarray:
+        return features @ self.coef_.T + self.intercept_
+
+    @property
+    def size_(self) -> Size:
+        return Size(self.n_weights_, "weight")
+
+    @property
+    def n_weights_(self) -> int:
+        return int(self.coef_.size)
+
+    def _has_weights_for(self, features: int) -> bool:
+        rows = 1 if len(self.classes_) == 2 else len(self.classes_)
+        return len(self.classes_) >= 2 and (self.coef_.shape, self.intercept_.shape) == ((rows, features), (rows,))
+
+
+@with_parameters
+class ColumnClassifier(LogisticClassifier):
+    """Logistic regression on scaled columns."""
+
+    C: float = 1.0
+
+    saved_fields = LogisticClassifier.saved_fields | saved_as(estimator="space")
+
+    def fit(self, X: Any, y: Any) -> Self:
+        space = VectorSpace().fit(X)
+        features = space.transform(X)
+        self._learn(features, *encode_labels(y, len(features))).space_ = space
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return as_decisions(self._scores(self.space_.transform(self._named_columns(X))))
+
+    def usual_reading(self) -> Reading:
+        return Reading(kind="vectors", features=tuple(self.space_.columns_))
+
+    def is_sound(self) -> bool:
+        return type(self.space_) is VectorSpace and self._has_weights_for(self.space_.width)
+
+
+@with_parameters
+class PieceClassifier(LogisticClassifier):
+    """Logistic regression on the TF-IDF of an item's `pieces`, the commonest of them if there are very many."""
+
+    pieces: str = "ngrams"
+    C: float = 1.0
+
+    saved_fields = LogisticClassifier.saved_fields | saved_as(texts="vocabulary", numbers="idf", text="form")
+
+    def fit(self, X: Any, y: Any) -> Self:
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        items, most = as_items(X), int(allowed_work(_MOST_WEIGHTS))
+        classes, targets = encode_labels(y, len(items))
+
+        def count() -> tuple[list[str], Any]:
+            report("Counting pieces")
+            analyzer = PIECES[check_choice("pieces", self.pieces, PIECES)]
+            counter = CountVectorizer(analyzer=analyzer, max_features=max(1, most // len(classes)), dtype=float)
+            counts = counter.fit_transform(items)
+            return counter.get_feature_names_out().tolist(), counts
+
+        alphabet = sorted(symbol_counts(items))
+        key = (self.pieces, most // len(classes), tuple(alphabet), encode(alphabet, items)[0].key)
+        vocabulary, counts = cached(key, count)
+        idf = 1 + np.log((1 + len(items)) / (1 + np.bincount(counts.indices, minlength=len(vocabulary))))
+        self._learn(_weighted(counts, idf), classes, targets)
+        self.vocabulary_, self.idf_, self.form_ = vocabulary, idf, form_of(items[0])
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        check_is_fitted(self)
+        check_form((items := as_items(X))[:1], self.form_)
+        counter = CountVectorizer(analyzer=PIECES[self.pieces], vocabulary=self.vocabulary_, dtype=float)
+
+        def scores(block: list[Item]) -> np.ndarray:
+            return self._scores(_weighted(counter.transform(block), self.idf_))
+
+        return as_decisions(in_blocks(scores, items, 2_000, len(self.coef_)))
+
+    def usual_reading(self) -> Reading:
+        return reading_for(self.form_)
+
+    def is_sound(self) -> bool:
+        size = len(set(self.vocabulary_))
+        shaped = self.idf_.shape == (size,) == (len(self.vocabulary_),) and self._has_weights_for(size)
+        return shaped and size > 0 and self.pieces in PIECES and self.form_ in ("text", "tokens", "trees")
+
+
+def _weighted(counts: Any, idf: np.ndarray) -> Any:
+    from sklearn.preprocessing import normalize
+
+    weighted = counts.copy()
+    weighted.data = (1 + np.log(counts.data)) * idf[counts.indices]
+    return normalize(weighted)

@@ -1,0 +1,95 @@
+"""A support vector machine on a distance, stored as plain arrays."""
+
+import math
+from dataclasses import field
+from typing import Any, Self
+
+import numpy as np
+
+from gesl.config import allowed_items, allowed_work, check_work
+from gesl.errors import check_number, sample_notices
+from gesl.model_selection.splits import stratified_sample, taken
+from gesl.models.base import Size, as_decisions, in_blocks, saved_as, with_parameters
+from gesl.models.inputs import encode_labels, items_for, seed_of
+from gesl.models.similarity import SimilarityClassifier, fit_similarity
+
+_MOST_ITEMS = 4_000
+_FEWEST_ITEMS = 100
+
+
+@with_parameters
+class SupportVectorClassifier(SimilarityClassifier):
+    """The kernel is exp(−`sharpness` · (d / median d)^`power`), where d is the similarity's `dissimilarity`.
+
+    Each two classes get a machine, and `dual_coef_` and `intercept_` are laid out as in LIBSVM.
+    """
+
+    similarity: Any = field(kw_only=False)
+    sharpness: float = 2.0
+    power: int = 1
+    C: float = 1.0
+    random_state: Any = None
+
+    main_settings = ("sharpness", "C")
+    saved_fields = saved_as(
+        labels="classes", items="support_items", counts="n_support", numbers="dual_coef intercept", number="median",
+        notices="notices", estimator="similarity",
+    )  # fmt: skip
+
+    def fit(self, X: Any, y: Any) -> Self:
+        from sklearn.svm import SVC
+
+        check_number("sharpness", self.sharpness)
+        similarity = self._unfitted_similarity(seed := seed_of(self.random_state))
+        items = items_for(similarity, X)
+        classes, targets = encode_labels(y, len(items))
+        work = similarity.pair_work(items)
+        affordable = min(allowed_items(_MOST_ITEMS), int((allowed_work() / work) ** 0.5))
+        rows = stratified_sample(targets, max(_FEWEST_ITEMS, 2 * len(classes), affordable), seed)
+        check_work("The SVM's kernel", work * len(rows) ** 2, 24 * len(rows) ** 2, "Use fewer or shorter items.")
+        similarity = fit_similarity(similarity, X, items, targets)
+        distances = similarity.dissimilarity(taken(items, rows))
+        apart = distances[:: len(rows) // 300 + 1]
+        median = float(np.median(apart[apart > 0])) if apart.any() else 1.0
+        machine = SVC(kernel="precomputed", C=check_number("C", self.C))
+        machine.fit(self._kernel(distances, median), targets[rows])
+        self.classes_, self.similarity_, self.median_ = classes, similarity, median
+        self.support_items_, self.n_support_ = taken(items, rows[machine.support_]), machine.n_support_
+        self.dual_coef_, self.intercept_ = machine.dual_coef_, machine.intercept_
+        self.notices_ = sample_notices("The SVM was trained on", len(rows), len(items))
+        return self
+
+    def _kernel(self, distances: np.ndarray, median: float) -> np.ndarray:
+        return np.exp(-self.sharpness * (distances / median) ** self.power)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """With several classes: each one's wins, and under a third of a win for how clear they are."""
+        items, count = self._new_items(X), len(self.classes_)
+        width = max(len(self.support_items_), count**2)
+        return as_decisions(in_blocks(self._scores, items, width, 1 if count == 2 else count))
+
+    def _scores(self, items: Any) -> np.ndarray:
+        kernel = self._kernel(self.similarity_.dissimilarity(items, self.support_items_), self.median_)
+        owns = map(slice, np.cumsum(self.n_support_) - self.n_support_, np.cumsum(self.n_support_))
+        pulls = np.stack([np.einsum("is,cs->ic", kernel[:, own], self.dual_coef_[:, own]) for own in owns], axis=1)
+        first, second = np.triu_indices(count := len(self.classes_), 1)
+        leads = pulls[:, first, second - 1] + pulls[:, second, first] + self.intercept_
+        if count == 2:
+            return leads
+        duels = np.zeros((len(items), count, count))
+        duels[:, first, second], duels[:, second, first] = leads, -leads
+        clearness = duels.sum(axis=2)
+        return (duels > 0).sum(axis=2) + clearness / (3 * (np.abs(clearness) + 1))
+
+    @property
+    def size_(self) -> Size:
+        return Size(len(self.support_items_))
+
+    def is_sound(self) -> bool:
+        count, size = len(self.classes_), len(self.support_items_)
+        return (
+            self._can_compare(self.support_items_)
+            and (self.n_support_.shape, self.n_support_.sum()) == ((count,), size)
+            and (self.dual_coef_.shape, self.intercept_.shape) == ((count - 1, size), (math.comb(count, 2),))
+            and min(self.median_, self.sharpness, self.power, count - 1, size, self.n_support_.min() + 1) > 0
+        )

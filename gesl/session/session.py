@@ -1,0 +1,242 @@
+"""All that one user has chosen and trained. Pages read it, and change it only through its methods."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from gesl.cache import Cache, Value, bytes_of, caching
+from gesl.config import current_budget
+from gesl.data.dataset import Dataset
+from gesl.errors import InputError, located
+from gesl.inspection.guarantees import HeldOutScore
+from gesl.inspection.runs import Request, Result, Run, given_run, train_run
+from gesl.methods import method_named
+from gesl.model_file import classifier_from, from_json
+from gesl.model_selection.splits import Parts
+from gesl.models.base import Classifier
+from gesl.session.jobs import SHARED, Job, Jobs, publish
+from gesl.session.record import Use, UseRecord
+from gesl.session.versions import Changes, Origin, Version
+from gesl.triaging.results import Triage
+from gesl.triaging.steps import triage
+
+MAX_RUNS = 20
+_RUNS_SHARE, _VIEWS_SHARE = 0.05, 0.015  # of the memory budget
+
+
+@dataclass(eq=False)
+class Filed:
+    """A finished run with its own data. `request` is where the user left it."""
+
+    number: int
+    version: Version
+    run: Run
+    request: Request
+
+    def answer(self, request: Request) -> Result | None:
+        step = self.run.curve.step_of(request.place) if request.whole_path == self.request.whole_path else None
+        return None if step is None else Result(self.run, step)
+
+    @property
+    def result(self) -> Result:
+        return Result(self.run, self.run.curve.step_of(self.request.place) or 0)
+
+
+class Opened(NamedTuple):
+    name: str
+    model: Classifier
+    key: str
+
+
+def _parts_of(version: Version, seed: int) -> Parts:
+    if version.is_own or version.origin.options:
+        return Parts.of(version.data, seed)
+    return SHARED.get(("parts", version.origin.demo, seed), partial(Parts.of, version.data, seed))
+
+
+class Session:
+    """`shelf` holds the user's own data sets. `draft` is files that were given, but cannot be used as yet.
+
+    `notes` holds what a page must not lose when it is left, such as a file or a half-made choice. Jobs stop once
+    `is_awaited` is false.
+    """
+
+    def __init__(self, version: Version, seed: int = 0, is_awaited: Callable[[], bool] = lambda: True) -> None:
+        self.version, self.parts = version, _parts_of(version, seed)
+        self.request = Request(*self.parts.key, method_named(None, version.data.kind))
+        self.shelf = [version] if version.is_own else []
+        self.draft: Origin | None = None
+        self.runs: tuple[Filed, ...] = ()
+        self.record = UseRecord()
+        self.opened: Opened | None = None
+        self.notes: dict[Hashable, Any] = {}
+        self.messages: list[str] = []
+        self.jobs = Jobs(is_awaited)
+        self._earlier: Filed | None = None
+        self._numbers = count(1)
+        self._filing = threading.Lock()
+        self._views = Cache(current_budget().bytes(_VIEWS_SHARE))
+
+    # The data
+
+    @property
+    def data(self) -> Dataset:
+        return self.version.data
+
+    def use(self, version: Version, *, replacing: Version | None = None) -> None:
+        """Switch to other data. If it cannot be trained on, this raises, and all stays as it was."""
+        parts = _parts_of(version, self.request.seed)
+        is_same = version.origin.key == self.version.origin.key and version.data.kind == self.data.kind
+        request = self.request if is_same else Request(*parts.key, method_named(None, version.data.kind))
+        self._ask(replace(request, data=parts.key[0]))
+        self.version, self.parts, self.draft = version, parts, None
+        self.shelf = [one for one in self.shelf if one is not replacing]
+        if version.is_own and version not in self.shelf:
+            self.shelf.append(version)
+        self.jobs.drop("read")
+
+    def read(self, origin: Origin) -> Job:
+        """In the background. `advance` takes the data up."""
+        self.draft = origin
+        return self.jobs.start("read", origin, partial(Version.of, origin))
+
+    def _take_up(self, version: Version) -> None:
+        earlier = self.version
+        if version.has_rows_of(earlier):
+            self.use(replace(version, rounds=earlier.rounds), replacing=earlier)
+            return
+        is_reread = version.origin.key == earlier.origin.key
+        self.use(version, replacing=earlier if is_reread and not earlier.rounds else None)
+        if is_reread and earlier.rounds:
+            self.messages.append("Read this way, the rows or classes are others. The cleaned data stays in the list.")
+
+    def clean(self, changes: Changes) -> None:
+        self._continue_with(self.version.cleaned(changes))
+
+    def undo(self) -> None:
+        self._continue_with(replace(self.version, rounds=self.version.rounds[:-1]))
+
+    def _continue_with(self, version: Version) -> None:
+        self.use(version, replacing=self.version)
+
+    # The request
+
+    def _ask(self, request: Request) -> None:
+        if (filed := self.filed) is not None:
+            filed.request, self._earlier = self.request, filed
+        self.request = request
+
+    def change(self, **settings: Any) -> None:
+        self._ask(self.request.but(**settings))
+        self.opened = None
+
+    def choose_method(self, name: str, **settings: Any) -> None:
+        self._ask(Request(*self.parts.key, method_named(name, self.data.kind)))
+        self.change(**settings)
+
+    def set_seed(self, seed: int) -> None:
+        self.parts = _parts_of(self.version, seed)
+        self._ask(replace(self.request, seed=seed))
+
+    # Runs
+
+    @property
+    def filed(self) -> Filed | None:
+        return next((one for one in self.runs if one.answer(self.request)), None)
+
+    @property
+    def result(self) -> Result | None:
+        """The answer to the request, if there is one yet."""
+        return filed.answer(self.request) if (filed := self.filed) else None
+
+    @property
+    def earlier_result(self) -> Result | None:
+        """The last answer on this data, to show while the next is awaited."""
+        return self._earlier.result if self._earlier and self._earlier.request.data == self.request.data else None
+
+    def advance(self, *, wants_model: bool) -> Job | None:
+        """Take up data that has been read, and start what the model needs. Gives the job that it waits for."""
+        if (reading := self.jobs.get("read")) is not None and reading.succeeded:
+            try:
+                self._take_up(reading.result)
+            except InputError as error:
+                reading.error = str(error)
+        if not wants_model or (reading is not None and reading.active):
+            return None
+        if self.opened is not None:
+            work = partial(given_run, self.opened.model, self.parts)
+            return self.jobs.ensure("opened", (self.parts.key, self.opened.key), work)
+        if self.result is not None:
+            self.jobs.drop("run")
+            return None
+        # A fit gives a whole path, so one that is under way is not given up for another place on it.
+        if (job := self.jobs.get("run")) and job.active and job.key.whole_path == self.request.whole_path:
+            return job
+        return self.jobs.ensure("run", self.request, partial(self._train, self.request, self.version, self.parts))
+
+    def _train(self, request: Request, version: Version, parts: Parts) -> None:
+        """The run is filed with the request and the data that it began with, whatever has been chosen since."""
+        run = train_run(request, parts)
+        self.record.add(Use("training", version.origin.key, parts.key))
+        with self._filing:
+            runs = (*self.runs, Filed(next(self._numbers), version, run, request))[-MAX_RUNS:]
+            while runs[1:] and self._bytes_of(runs) > current_budget().bytes(_RUNS_SHARE):
+                runs = runs[1:]
+            self.runs = runs
+
+    def _bytes_of(self, runs: Sequence[Filed]) -> int:
+        """With any data that is kept only so that a run can be restored."""
+        counted_already: set[int] = set()
+        bytes_of((self.version, self.parts, *self.shelf), counted_already)
+        return sum(bytes_of(run, counted_already) for run in runs)
+
+    def restore(self, filed: Filed) -> None:
+        later = next((one for one in self.shelf if one.has_rows_of(filed.version) and one.rounds), filed.version)
+        self._ask(filed.request)
+        self.version, self.parts, self.opened, self.draft = filed.version, filed.run.parts, None, None
+        self.jobs.drop("read")
+        if len(later.rounds) > len(filed.version.rounds):
+            self.messages.append(f"Run {filed.number} was made before a cleaning. The cleaned data stays in the list.")
+
+    def open_model(self, name: str, content: bytes) -> None:
+        with located(name):
+            self.opened = Opened(name, classifier_from(from_json(content)), hashlib.sha256(content).hexdigest())
+
+    # The test items
+
+    def _model_key(self, result: Result) -> str:
+        if result.run.request is None:
+            return self.opened.key if self.opened else ""
+        return f"{result.request.method.name} {result.request.changed}"
+
+    def test_score(self, result: Result) -> HeldOutScore | None:
+        return self.record.score_of(result.run.parts.key, self._model_key(result))
+
+    def certify(self, result: Result) -> None:
+        parts = result.run.parts
+        score = HeldOutScore.of(result.model, parts.test)
+        self.record.add(Use("certificate", self.version.origin.key, parts.key, (self._model_key(result),), score))
+
+    def triage_work(self, test: Dataset | None) -> Callable[[], Triage]:
+        """With a `test` file the methods are scored on that, but every item of the data is still looked at."""
+        data, source, split_key = self.data, self.version.origin.key, self.parts.key
+
+        def on_step(result: Triage) -> None:
+            scores = result.comparison.scores if result.comparison and test is None else []
+            use = Use("triage", source, split_key, tuple(f"triage {score.name}" for score in scores if score.test))
+            if use not in uses:
+                uses.append(use)
+                self.record.add(use)
+            publish(result)
+
+        uses: list[Use] = []
+        return partial(triage, data, test, self.parts.seed, on_step=on_step)
+
+    def view(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """What a page derives from a result, cached so that the next click need not derive it again."""
+        with caching(SHARED):
+            return self._views.get(key, compute)
