@@ -13,11 +13,11 @@ from sklearn.svm import SVC
 
 import gesl
 from benchmarks.tables import print_table, public_file
-from gesl.model_selection.splits import repeat_groups
-from gesl.models.levenshtein import SHAPES
-from gesl.tuning.search import Search
-from gesl.tuning.tune import REFIT_SHARES, searched
 from gesl.cache import Cache, caching
+from gesl.choices import SHAPES
+from gesl.model_selection.splits import repeat_groups
+from gesl.tuning.search import Search
+from gesl.tuning.tune import searched
 
 SMALL = 50
 

@@ -11,7 +11,9 @@ import psutil
 
 import gesl
 from benchmarks.tables import print_table
-from gesl.inspection.runs import Parts, Result, Settings, train_run
+from gesl.inspection.runs import Result, train_run
+from gesl.method import Settings
+from gesl.model_selection.splits import Parts
 from tests.explorer import files
 from tests.explorer.driver import Visitor, chromium, served
 

@@ -25,8 +25,6 @@ from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.programme import Programme
 from gesl.learn.reference import solve_by_cvxpy
 from gesl.learn.sparse_lp import objective, weight_path, weights_by_highs
-from gesl.models.landmarks import Training
-from gesl.papers.trials import sampled
 
 LAMS = (10, 7, 5, 3, 2, 1)
 

@@ -12,7 +12,8 @@ import gesl
 from benchmarks.tables import print_table, public_file
 from gesl.data.dataset import Dataset
 from gesl.model_selection.splits import repeat_groups
-from gesl.triaging import Triage, cleaned, triage
+from gesl.triaging.results import Triage
+from gesl.triaging.steps import triage
 
 SEEDS = (0, 1, 2)
 PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}

@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gesl
+from gesl.cache import caching
+from gesl.choices import TREE_DISTANCES
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix
-from gesl.edit.matching import TREE_DISTANCES, Matcher
+from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
-from gesl.cache import caching
 from tests.reference import brute_force_distance, is_valid_mapping, random_tree, recursive_mapping, script_cost
 
 both_distances = pytest.mark.parametrize("distance", TREE_DISTANCES)

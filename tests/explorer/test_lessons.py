@@ -9,8 +9,9 @@ from rapidfuzz.distance import Levenshtein
 import gesl
 from gesl.inspection.guarantees import bound_of
 from gesl.lessons.edits import EditTable, moved_and_turned, nearest_digit
-from gesl.lessons.learning import Evidence, recover_costs
+from gesl.lessons.learning import recover_costs
 from gesl.lessons.plane import CLUSTER_SIZE, Plane
+from gesl.triaging.results import Evidence
 
 
 @pytest.mark.parametrize(("a", "b"), [("ab", "ba"), ("night", "nuit"), ("", "ab"), ("", ""), ("aaaa", "bb")])

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 import gesl
 from gesl.model_file import from_json, to_json
 from gesl.paths import page_file
-from gesl.ui.visit import Origin
+from gesl.session.versions import Origin
 from tests.explorer import files
 
 RESULT_PAGES = ("train", "costs", "phi_space", "reasonable_points", "guarantees", "try_it", "own_costs")

@@ -13,11 +13,14 @@ from sklearn.metrics import confusion_matrix
 
 import gesl
 from gesl.data.write import dataset_table, write_table
-from gesl.kinds.drawings import tree_drawing
 from gesl.inspection.guarantees import HeldOutPairs, goodness_of, large_number
 from gesl.inspection.operations import CostView, distinct_pairs, pairs_using
-from gesl.inspection.runs import Parts, Result, Settings, lead_in_words, train_run
+from gesl.inspection.runs import Result, train_run
 from gesl.inspection.space import Space, confusion, most_swayed, weighted_points
+from gesl.kinds.drawings import tree_drawing
+from gesl.method import Settings
+from gesl.model_selection.measures import lead_in_words
+from gesl.model_selection.splits import Parts
 from tests.explorer.files import sampled
 
 

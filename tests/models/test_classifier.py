@@ -8,11 +8,9 @@ from rapidfuzz.distance.Levenshtein import distance
 
 import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier
+from gesl.choices import LADDER
 from gesl.data.demos import demo
-from gesl.learn.path import LADDER, LambdaPath
 from gesl.models import landmarks
-from gesl.models.landmarks import Training
-from gesl.tuning.tune import classifier_for
 from tests.models.examples import EDIT_SETS, three_clouds, three_languages
 from tests.models.test_solvers import least_by_linprog, value_of
 from tests.reference import two_languages

@@ -9,10 +9,9 @@ from sklearn.frozen import FrozenEstimator
 
 import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier, Reading
-from gesl.data.values import to_item
+from gesl.kinds import to_item
 from gesl.model_file import from_json, to_json
 from gesl.models.fixed import FixedCosts, with_cost
-from gesl.tuning.tune import classifier_for
 from tests.models.examples import EDIT_SETS, misreadings, three_clouds
 from tests.reference import two_languages
 

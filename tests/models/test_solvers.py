@@ -9,9 +9,9 @@ from scipy.optimize import linprog
 from sklearn.exceptions import ConvergenceWarning
 
 from gesl import GESL, InputError
-from gesl.learn import hinge_dual, sparse_lp
-from gesl.learn.path import LADDER, fit_path
 from gesl.cache import caching, starting_warm
+from gesl.choices import LADDER
+from gesl.learn import hinge_dual, sparse_lp
 from tests.reference import table_operations, two_languages
 
 WORDS, LABELS = two_languages(40)

@@ -10,11 +10,11 @@ import pytest
 
 import gesl
 from gesl import GESL, Cancelled, GESLClassifier, Levenshtein, NeighboursClassifier, Tree, watch
+from gesl.cache import caching
 from gesl.edit import compare, matching
 from gesl.learn import path
 from gesl.model_file import to_json
 from gesl.tuning.tune import tune
-from gesl.cache import caching
 from gesl.work import COMPILING
 from tests.models.examples import EDIT_SETS, three_languages
 

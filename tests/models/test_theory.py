@@ -6,7 +6,6 @@ from scipy.stats import binom, binomtest
 
 from gesl import InputError, edit_script, stability_bound
 from gesl.edit.tree import Tree
-from gesl.learn.programme import margin_of
 from gesl.theory.certificate import accuracy_interval, error_bound, paired_p_value
 from gesl.theory.goodness import Goodness, landmarks_for_hinge, landmarks_for_margin
 from gesl.theory.stability import LengthTail

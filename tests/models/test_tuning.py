@@ -9,12 +9,11 @@ import pytest
 import gesl
 from gesl import Dataset, GESLClassifier, InputError, cluster, triage
 from gesl.cli import run
-from gesl.models import search
 from gesl.model_file import to_json
-from gesl.tuning.search import Trial
-from gesl.tuning.tune import classifier_for, tune
 from gesl.parallel import run_fits
-from gesl.plot.tuning import frontier, landscape
+from gesl.plot.tuning import landscape
+from gesl.tuning.search import Trial
+from gesl.tuning.tune import tune
 from tests.models.examples import three_clouds, three_languages, two_forests
 
 WORDS, LABELS = three_languages(90)

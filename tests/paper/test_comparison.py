@@ -6,11 +6,11 @@ from scipy import stats
 from sklearn.frozen import FrozenEstimator
 
 import gesl
-from gesl.plot.comparison import accuracy_curves, size_curves
+from gesl.method import Settings
 from gesl.papers.comparison import Comparison, Series, compare, resampled_p_value
 from gesl.papers.design import STUDIES, design_for
-from gesl.inspection.runs import Settings
-from gesl.papers.trials import Outcome, Attempt, chosen, draws, run_attempt, sampled
+from gesl.papers.trials import Attempt, Outcome, chosen, draws, run_attempt
+from gesl.plot.comparison import accuracy_curves, size_curves
 
 
 @pytest.fixture(scope="module")

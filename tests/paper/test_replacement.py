@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 import gesl
+from gesl.inspection.replacement import check_stability
 from gesl.learn.programme import LOSSES, residuals
 from gesl.model_file import from_json, to_json
-from gesl.inspection.replacement import check_stability
-from gesl.papers.trials import sampled
 
 
 def parts(demo, items, spares):

@@ -10,7 +10,7 @@ from gesl.papers.checkpoint import Checkpoint
 from gesl.papers.claims import claims_of
 from gesl.papers.protocols import PROTOCOLS, as_in_paper, data_for
 from gesl.papers.rerun import rerun
-from gesl.papers.trials import draws, sampled
+from gesl.papers.trials import draws
 
 
 def write_words(path, count):

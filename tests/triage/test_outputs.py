@@ -11,11 +11,12 @@ from bs4 import BeautifulSoup
 
 import gesl
 from gesl.cli import run
+from gesl.inspection import runs
 from gesl.reports import script as scripts
 from gesl.reports.script import data_table, run_script, triage_script
 from gesl.reports.triage import triage_report
-from gesl.inspection import runs
-from gesl.triaging import cleaned, pool, triage
+from gesl.triaging import pool
+from gesl.triaging.steps import triage
 from tests.triage.made import added, of_kind, strings
 
 MARKUP = ["<b>bold</b>", "</script><img src=x>", '"""\n$x$ **y**', "[red]=1+1"]

@@ -6,10 +6,10 @@ import pytest
 import gesl
 from gesl import Dataset, Tree
 from gesl.data.demos import DEMOS
-from gesl.triaging import cleaned, triage
 from gesl.triaging.pool import pool_of
 from gesl.triaging.results import Ref
 from gesl.triaging.soundness import near_repeats
+from gesl.triaging.steps import triage
 from tests.triage.made import added, of_kind, strings
 
 

@@ -7,10 +7,12 @@ from sklearn.base import clone
 
 import gesl
 from gesl import Dataset, InputError
-from gesl.triaging import cleaned, methods, pool, triage
-from gesl.triaging.comparison import _choose, _try_settings, accuracy_of
-from gesl.triaging.methods import Method, methods_for
+from gesl.edit.string_lanes import _choose
+from gesl.method import Method
+from gesl.methods import methods_for
+from gesl.triaging import pool
 from gesl.triaging.pool import pool_of
+from gesl.triaging.steps import triage
 from tests.triage.made import added, of_kind, strings
 
 FLIPPED = (3, 18, 40, 77, 101, 150)

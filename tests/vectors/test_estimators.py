@@ -18,7 +18,6 @@ from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.fixed import Bilinear, Minkowski
 from gesl.models.vectors.itml import ITML, LEGO
 from gesl.models.vectors.lmnn import GBLMNN, LMNN
-from gesl.models.vectors.schemas import VECTOR_SCHEMAS
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
 from gesl.work import Cancelled, watch
 from tests.vectors.cases import SIMILARITIES, blobs, name_of

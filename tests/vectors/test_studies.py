@@ -8,15 +8,15 @@ import pytest
 from gesl.data.dataset import Dataset
 from gesl.data.demos import demo
 from gesl.errors import InputError
+from gesl.methods import METHODS
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.lmnn import LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
-from gesl.plot import vectors as plots
-from gesl.reports.sllc import results_table, sets_table, sllc_report
-from gesl.inspection import metric_lesson as lesson
 from gesl.papers.checkpoint import Checkpoint
 from gesl.papers.metric_ranking import rank_metrics
-from gesl.papers.sllc_table import METHODS, problems_at, sllc_table
+from gesl.papers.sllc_table import problems_at, sllc_table
+from gesl.plot import vectors as plots
+from gesl.reports.sllc import results_table, sets_table, sllc_report
 from tests.vectors.cases import blobs
 
 
