@@ -1,154 +1,173 @@
 """Files' records to one data set, with an account of everything that is left out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
-from typing import Any
+from itertools import compress
 
 import numpy as np
 
 from gesl import limits
-from gesl.data.dataset import Dataset, Layout, Records
-from gesl.data.features import left_out_notice
+from gesl.data.dataset import Dataset
+from gesl.data.formats.base import Records
 from gesl.data.labels import merged_spellings
-from gesl.data.names import TOTAL, plain
-from gesl.data.sources import Source
-from gesl.data.values import kind_and_format
+from gesl.data.names import TOTAL, folded
 from gesl.edit.freeman import trace
-from gesl.errors import InputError, counted, listed, quoted
-from gesl.kinds import to_item
-from gesl.kinds.reading import Reading
+from gesl.errors import Code, InputError, Notice, counted, listed, quoted
+from gesl.kinds import kind_named
+from gesl.kinds.notations import common_notation
 from gesl.work import report
 
-File = tuple[Source, Records]
+# A notice's code, and its text with room for a count.
+Remark = tuple[Code, str]
 
 
-def _shared_features(files: list[File], chosen: bool) -> tuple[tuple[str, ...], list[str]]:
-    """Give every file's vectors the same features. Unless those were `chosen`, constant ones are left out."""
-    names = max((records.layout.features for _, records in files), key=len)
-    matrices: list[np.ndarray] = []
-    for source, records in files:
-        own = {name: at for at, name in enumerate(records.layout.features)}
-        if (lacking := [name for name in names if name not in own]) and records.layout.format != "LIBSVM":
-            raise InputError(f"{source.name} has no numbers named {quoted(lacking[0])}, as other files have. Add them.")
-        limits.check_cell_count(len(names) * (len(records.values) + sum(map(len, matrices))))
+def _is_nested(value: object) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, list | dict) for v in value))
+
+
+def kind_and_notation(records: Records) -> tuple[str, str | None]:
+    """What the records hold, and the notation of their trees."""
+    file, values = records.file, records.values
+    if records.kind and not isinstance(values[0], str | list | dict | bool):
+        return records.kind, file.layout.tree_format
+    wanted = file.reading.kind or ("trees" if file.asked.tree_format else records.kind)
+    if any(map(_is_nested, values)) or (wanted == "trees" and isinstance(values[0], list)):
+        return "trees", "json"
+    if wanted in ("strings", "bitmaps"):
+        return wanted, None
+    notation = file.asked.tree_format or ("braces" if records.kind == "trees" else file.layout.tree_format)
+    notation = notation or common_notation([one for one in values if isinstance(one, str)], majority=wanted is None)
+    return ("trees", notation or "braces") if notation or wanted == "trees" else ("strings", None)
+
+
+def _share_features(contents: list[Records], notices: list[Notice]) -> tuple[str, ...]:
+    """Give every file's vectors the same features. Unless the user chose those, constant ones are left out."""
+    names = max((records.file.layout.features for records in contents), key=len)
+    limits.check_cell_count(len(names) * sum(len(records.values) for records in contents))
+    matrices = []
+    for records in contents:
+        file = records.file
+        own = {name: at for at, name in enumerate(file.layout.features)}
+        if (lacking := [name for name in names if name not in own]) and file.layout.format != "LIBSVM":
+            raise InputError(
+                f"{file.source.name} has no numbers named {quoted(lacking[0])}, as other files have. Add them."
+            )
         matrices.append(np.pad(records.values, ((0, 0), (0, 1)))[:, [own.get(name, -1) for name in names]])
     whole = np.concatenate(matrices)
     varies = np.fmin.reduce(whole) < np.fmax.reduce(whole)
-    kept = varies | (chosen or not varies.any())
-    for (_, records), matrix in zip(files, matrices, strict=True):
-        records.values = list(np.ascontiguousarray(matrix[:, kept]))
-    constant = [name for name, keep in zip(names, kept, strict=True) if not keep]
-    notices = [left_out_notice(constant, "in which nothing varies")] * bool(constant)
-    return tuple(name for name, keep in zip(names, kept, strict=True) if keep), notices
+    used = varies | bool(file.asked.features or not varies.any())
+    for records, matrix in zip(contents, matrices, strict=True):
+        records.values = list(np.ascontiguousarray(matrix[:, used]))
+    if constant := [*map(quoted, compress(names, ~used))]:
+        count = counted(len(constant), "column")
+        notices.append(Notice("left_out", f"Left out {count} in which nothing varies: {listed(constant)}."))
+    return tuple(compress(names, used))
 
 
-class Assembly:
-    def __init__(self, files: list[File], reading: Reading, asked: Layout, labelled: bool, notices: list[str]) -> None:
-        self.files, self.notices = files, notices
-        self.labelled = labelled and any(any(records.labels or ()) for _, records in files)
-        self.items: list[Any] = []
-        self.labels: list[str] = []
-        self.images: list[Any] = []
-        self.remarks: dict[str, list[str]] = {}
-        wanted = reading.kind or ("trees" if asked.tree_format else None)
-        self.guessed = wanted is None
-        kinds, self.formats = zip(*(kind_and_format(r, wanted, asked.tree_format) for _, r in files), strict=True)
-        for (source, _), kind in zip(files, kinds, strict=True):
-            if kind != (expected := reading.kind or kinds[0]):
-                raise InputError(f"{source.name} holds {kind}, but {expected} are expected. Give data of one kind.")
-        self.layout = layout = replace(files[0][1].layout, tree_format=self.formats[0])
-        named = layout.header or (kinds[0] == "vectors" and layout.header is not None)
-        has_lists = any(isinstance(value, list) for _, records in files for value in records.values)
-        self.reading = replace(
+def _empty_dataset(contents: list[Records], name: str, labelled: bool, notices: list[Notice]) -> Dataset:
+    """With the rules that all the files have in common."""
+    first = contents[0].file
+    for records in contents:
+        records.kind, notation = kind_and_notation(records)
+        records.file.decide(tree_format=notation)
+        if records.kind != (expected := first.reading.kind or contents[0].kind):
+            raise InputError(
+                f"{records.file.source.name} holds {records.kind}, but {expected} are expected. Give data of one kind."
+            )
+    kind, layout, reading = kind_named(expected), first.layout, replace(first.reading, groups={})
+    if not reading.features:
+        named = layout.header or (not kind.has_edits and layout.header is not None)
+        has_lists = any(isinstance(value, list) for records in contents for value in records.values)
+        reading = replace(
             reading,
-            kind=kinds[0],
-            tokens=kinds[0] == "strings" and (reading.tokens or has_lists),
+            kind=kind.name,
+            tokens="tokens" in kind.options and (reading.tokens or has_lists),
             item_column=layout.item_column if named else None,
             label_column=layout.label_column if named else None,
         )
-        if reading.features:
-            self.reading = reading
-        elif kinds[0] == "vectors":
-            features, constant = _shared_features(files, bool(asked.features))
-            columns = max((records.columns or records.layout.columns for _, records in files), key=len)
-            self.reading = replace(self.reading, features=features, columns=columns)
-            self.layout = replace(layout, features=features)
-            self.notices += constant
+    if not (reading.features or kind.has_edits):
+        columns = max((records.file.bare_columns or records.file.layout.columns for records in contents), key=len)
+        reading = replace(reading, features=_share_features(contents, notices), columns=columns)
+        layout = replace(layout, features=reading.features)
+    return Dataset([], [] if labelled else None, kind.name, notices, [], reading, layout, name)
 
-    def dataset(self, name: str) -> Dataset:
-        for (source, records), tree_format in zip(self.files, self.formats, strict=True):
-            prefix = f"{source.path.name}: " if len(self.files) > 1 else ""
-            self.notices += [prefix + notice for notice in records.notices]
-            self._add(source, records, tree_format)
-        if self.reading.kind == "vectors":
-            self._report_gaps(name)
-        if not self.items:
-            raise InputError(f"{name}: no row has both an item and a label. Check which columns hold them.")
-        for remark, places in self.remarks.items():
-            count = counted(len(places), "picture" if self.images else "item")
-            self.notices.append(f"{remark.format(count)}: {listed(places)}.")
-        labels = self.labels if self.labelled else None
-        if labels and self.reading.merge_labels:
-            labels, merges = merged_spellings(labels)
-            self.notices += merges
-        kind = self.reading.kind or "strings"
-        return Dataset(self.items, labels, kind, self.notices, self.images or None, self.reading, self.layout, name)
 
-    def _report_gaps(self, name: str) -> None:
-        gaps = sum(np.isnan(records.values).sum(axis=0) for _, records in self.files)
-        counts = Counter(dict(zip(self.reading.features, np.asarray(gaps).tolist(), strict=True)))
-        if where := listed(f"{count:,} in {quoted(feature)}" for feature, count in (+counts).most_common()):
-            if not self.items:
-                raise InputError(f"{name}: every row lacks a number ({where}). Fill the gaps, or choose the features.")
-            choice = " They can be filled instead." * (self.labelled and self.reading.missing == "drop")
-            self.notices.append(f"Numbers are missing: {where}.{choice}")
+def assemble(contents: list[Records], name: str, labels_wanted: bool, notices: list[Notice]) -> Dataset:
+    data = _empty_dataset(contents, name, labels_wanted and any(any(one.labels or ()) for one in contents), notices)
+    remarks: dict[Remark, list[str]] = defaultdict(list)
+    for records in contents:
+        path = records.file.source.path
+        notices += [notice.about(path.name) if len(contents) > 1 else notice for notice in records.file.notices]
+        file = "/".join(path.parts[-2:]) if len(contents) > 1 or not records.numbers else ""
+        for index, remark in _add_records(data, records).items():
+            remarks[remark].append((file + records.place(index)).removeprefix(", "))
+    if not data.item_kind.has_edits:
+        _report_gaps(data, contents)
+    if not data.items:
+        raise InputError(f"{name}: no row has both an item and a label. Check which columns hold them.")
+    for (code, text), places in remarks.items():
+        count = counted(len(places), "picture" if data.images else "item")
+        notices.append(Notice(code, f"{text.format(count)}: {listed(places)}."))
+    labels, merges = merged_spellings(data.labels) if data.labels and data.reading.merge_labels else (data.labels, [])
+    return replace(data, labels=labels, images=data.images or None, notices=notices + merges)
 
-    def _add(self, source: Source, records: Records, tree_format: str | None) -> None:
-        labels = records.labels or [""] * len(records.values)
-        class_sizes = Counter(labels)
-        file = "/".join(source.path.parts[-2:]) if len(self.files) > 1 or not records.numbers else ""
-        for index, (value, label) in enumerate(zip(records.values, labels, strict=True)):
-            if index % 200 == 0:
-                report("Making items", index / len(labels))
-            blank = isinstance(value, str) and not value
-            # A lone word in the column of labels, with nothing beside it, is a remark and not a class.
-            is_remark = self.labelled and class_sizes[label] == 1 and not records.kind
-            remark = None
+
+def _report_gaps(data: Dataset, contents: list[Records]) -> None:
+    gaps = np.sum([np.isnan(records.values).sum(axis=0) for records in contents], axis=0)
+    counts = Counter(dict(zip(data.reading.features, gaps.tolist(), strict=True)))
+    if where := listed(f"{count:,} in {quoted(feature)}" for feature, count in (+counts).most_common()):
+        if not data.items:
+            raise InputError(f"{data.name}: every row lacks a number ({where}). Fill the gaps, or choose the features.")
+        choice = " They can be filled instead." if data.labels and data.reading.missing == "drop" else ""
+        data.notices.append(Notice("weak", f"Numbers are missing: {where}.{choice}"))
+
+
+def _add_records(data: Dataset, records: Records) -> dict[int, Remark]:
+    labels, layout = records.labels or [""] * len(records.values), records.file.layout
+    class_sizes, labelled, remarks = Counter(labels), data.labels is not None, {}
+    for index, (value, label) in enumerate(zip(records.values, labels, strict=True)):
+        if index % 200 == 0:
+            report("Making items", index / len(labels))
+        # A lone word in the column of labels, with nothing beside it, is a remark and not a class.
+        is_lone = labelled and class_sizes[label] == 1 and layout.columns != ("label", "kind", "item")
+        remark: Remark | None
+        if labelled and not label:
+            remark = "left_out", "Left out {} with no label"
+        elif is_lone and index == len(labels) - 1 and TOTAL.fullmatch(folded(label)):
+            remark = "left_out", "Left out {} that is a total"
+        elif isinstance(value, str) and not value and (layout.tree_format or is_lone):
+            remark = "left_out", "Left out {} with an empty cell"
+        elif labelled and data.reading.features and data.reading.missing == "drop" and np.isnan(value).any():
+            remark = "left_out", "Left out {} with a missing number"
+        else:
             try:
-                if self.labelled and not label:
-                    remark = "Left out {} with no label"
-                elif is_remark and index == len(labels) - 1 and TOTAL.fullmatch(plain(label)):
-                    remark = "Left out {} that is a total"
-                elif blank and (self.reading.kind == "trees" or is_remark):
-                    remark = "Left out {} with an empty cell"
-                elif self.reading.kind == "vectors":
-                    remark = self._keep_vector(value, label)
-                else:
-                    remark = self._keep(value, label, tree_format)
+                remark = _add_item(data, value, layout.tree_format)
             except InputError as error:
-                guessed = self.guessed and self.reading.kind == "trees" and records.layout.format == "table"
-                hint = " If the items are not trees, set the kind to strings." * guessed
-                raise InputError(f"{source.name}{records.place(index)}: {error}{hint}") from None
-            if remark:
-                self.remarks.setdefault(remark, []).append((file + records.place(index)).removeprefix(", "))
+                guessed = layout.tree_format and layout.format == "table" and not records.file.reading.kind
+                hint = " If the items are not trees, set the kind to strings." if guessed else ""
+                raise InputError(f"{records.file.source.name}{records.place(index)}: {error}{hint}") from None
+            if data.labels is not None:
+                data.labels.append(label)
+        if remark:
+            remarks[index] = remark
+    return remarks
 
-    def _keep_vector(self, vector: np.ndarray, label: str) -> str | None:
-        has_gap = np.isnan(vector).any()
-        if has_gap and self.labelled and self.reading.missing == "drop":
-            return "Left out {} with a missing number"
-        self.labels.append(label)
-        self.items.append(vector)
-        return "Kept {} with a missing number, for which the training median will stand" if has_gap else None
 
-    def _keep(self, value: Any, label: str, tree_format: str | None) -> str | None:
-        self.labels.append(label)
-        if not isinstance(value, np.ndarray):
-            self.items.append(to_item(value, self.reading, tree_format))
-            return None if self.items[-1] else "Kept {} with no symbols"
-        tracing = trace(value, **self.reading.tracing)
-        limits.check_item_size(len(tracing.chain))
-        self.items.append(tracing.chain)
-        self.images.append(value)
-        if not tracing.shape.any():
-            return "Found no ink in {}, kept as the empty chain"
-        return "{} lost ink outside the largest shape" if tracing.lost_share > 0 else None
+def _add_item(data: Dataset, value: object, notation: str | None) -> Remark | None:
+    if not isinstance(value, np.ndarray):
+        data.items.append(data.item_kind.parse(value, data.reading, notation))
+        return None if data.items[-1] else ("weak", "Kept {} with no symbols")
+    if value.ndim == 1:
+        data.items.append(value)
+        has_gap = np.isnan(value).any()
+        return (
+            ("changed", "Kept {} with a missing number, for which the training median will stand") if has_gap else None
+        )
+    tracing = trace(value, **data.reading.tracing)
+    limits.check_item_size(len(tracing.chain))
+    data.items.append(tracing.chain)
+    if data.images is not None:
+        data.images.append(value)
+    if not tracing.shape.any():
+        return "weak", "Found no ink in {}, kept as the empty chain"
+    return ("changed", "{} lost ink outside the largest shape") if tracing.lost_share > 0 else None

@@ -1,5 +1,6 @@
 """A data set, and the record of how it was read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -32,10 +33,24 @@ class Layout:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Dataset:
-    """Items with their labels, which are None if the file had none. Bitmaps' items are their Freeman chains.
+    """Items with their labels, and the record of how they were read.
 
-    `options` holds what was asked of the layout, so that `read(source, reading=data.reading, **data.options)` gives
-    the same data again.
+    Attributes
+    ----------
+    items : list
+        Strings, lists of tokens, trees, the Freeman chains of the `images`, or vectors, as `kind` says.
+    labels : list of str or None
+        None if the file had none.
+    notices : list of Notice
+        What was left out, changed or assumed.
+    reading, layout, options
+        The rules that made the items, where things were in the file, and what was asked of the layout.
+        `read(source, reading=data.reading, **data.options)` gives the same data again.
+
+    Examples
+    --------
+    >>> gesl.Dataset(["night", "nuit", "jour"], ["en", "fr", "fr"], "strings").take([0, 2]).items
+    ['night', 'jour']
     """
 
     items: list[Any]
@@ -73,29 +88,11 @@ class Dataset:
             )
         return self.labels
 
-    def take(self, indices: Any) -> "Dataset":
-        def picked(values: list[Any] | None) -> Any:
-            return None if values is None else [values[index] for index in indices]
-
-        return replace(self, items=picked(self.items), labels=picked(self.labels), images=picked(self.images))
-
-
-@dataclass
-class Records:
-    """What one file holds, before it becomes items: text, token lists, JSON values, trees, pictures or vectors.
-
-    `kind` is set only if the file itself states it, and `columns` only if a vector's numbers are not the
-    layout's columns.
-    """
-
-    values: list[Any]
-    labels: list[str] | None = None
-    numbers: list[int] | None = None
-    unit: str = "line"
-    layout: Layout = field(default_factory=Layout)
-    notices: list[Notice] = field(default_factory=list)
-    kind: str | None = None
-    columns: tuple[str, ...] = ()
-
-    def place(self, index: int) -> str:
-        return "" if self.numbers is None else f", {self.unit} {self.numbers[index]}"
+    def take(self, indices: Sequence[int] | np.ndarray) -> "Dataset":
+        """The items at these positions, with their labels and pictures."""
+        return replace(
+            self,
+            items=[self.items[at] for at in indices],
+            labels=self.labels and [self.labels[at] for at in indices],
+            images=self.images and [self.images[at] for at in indices],
+        )

@@ -4,10 +4,9 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
-from gesl.data.grids import Grid
-from gesl.data.names import ITEM_NAMES, LABEL_NAMES, PIXEL_NAME, is_identifier, plain
+from gesl.data.grids import Grid, Row
+from gesl.data.names import ITEM_NAMES, LABEL_NAMES, PIXEL_NAME, folded, is_identifier
 from gesl.kinds.numbers import is_missing, meanings
 
 _SAMPLE_CELLS = 40_000
@@ -28,7 +27,7 @@ class Column:
     length: float
 
     @classmethod
-    def of(cls, cells: list[Any]) -> "Column":
+    def of(cls, cells: Row) -> "Column":
         # Nested JSON values are never labels, so each may count as different.
         texts = [
             cell.casefold() if isinstance(cell, str) else str(cell) if isinstance(cell, bool) else f"[{id(cell)}"
@@ -55,16 +54,16 @@ class Column:
         return 0 < self.distinct <= self.filled / 2 or (self.distinct > 0 and self.filled < 8)
 
 
-def profile(rows: list[list[Any]], width: int) -> list[Column]:
+def profile(rows: list[Row], width: int) -> list[Column]:
     sample = rows[:: max(1, len(rows) // max(50, _SAMPLE_CELLS // max(width, 20)))]
     return [Column.of([row[index] for row in sample if index < len(row)]) for index in range(width)]
 
 
-def filled(row: list[Any]) -> int:
+def filled(row: Row) -> int:
     return sum(cell != "" for cell in row)
 
 
-def is_word(cell: Any) -> bool:
+def is_word(cell: object) -> bool:
     return isinstance(cell, str) and not is_missing(cell) and not meanings(cell)
 
 
@@ -77,8 +76,8 @@ def is_table(grid: Grid) -> bool:
     return has_classes or sum(column.numeric for column in columns) > 1
 
 
-def _is_header(row: list[Any], wanted: set[str]) -> bool:
-    names = {*map(plain, row)} - {""}
+def _is_header(row: Row, wanted: set[str]) -> bool:
+    names = {*map(folded, row)} - {""}
     has_item, has_label = bool(names & ITEM_NAMES), bool(names & LABEL_NAMES)
     return (has_item and has_label) or len(names & wanted) > 1 or sum(map(bool, map(PIXEL_NAME.fullmatch, names))) > 3
 
@@ -91,13 +90,13 @@ def _preamble(grid: Grid) -> int:
     gap = next((end for end in ends if numbers[end] > numbers[end - 1] + 1), 0)
     if gap < 1 or filled(rows[gap]) < 2 or not all(is_word(cell) or cell == "" for cell in rows[gap]):
         return comments
-    cells = Counter((at, plain(cell)) for row in rows[:2_000] for at, cell in enumerate(row) if cell != "")
+    cells = Counter((at, folded(cell)) for row in rows[:2_000] for at, cell in enumerate(row) if cell != "")
     # The row after the blank line is a header, so it shares nothing either, while the table has classes.
-    apart = all(cells[at, plain(cell)] <= 1 for row in rows[: gap + 1] for at, cell in enumerate(row))
-    return max(comments, gap * (apart and max(cells.values()) > 1))
+    apart = all(cells[at, folded(cell)] <= 1 for row in rows[: gap + 1] for at, cell in enumerate(row))
+    return max(comments, gap) if apart and max(cells.values()) > 1 else comments
 
 
-def _first_table_row(rows: list[list[Any]]) -> int:
+def _first_table_row(rows: list[Row]) -> int:
     """Titles fill fewer cells than the table's rows. Above numbers, the header is the fullest row of words."""
     usual = Counter(map(filled, rows[:200])).most_common(1)[0][0]
     body = [row for row in rows[min(_TITLE_ROWS, len(rows) // 2) :][:50] if 2 * filled(row) > usual] or rows[:1]
@@ -128,13 +127,13 @@ def find_header(grid: Grid, header: bool | None, wanted: set[str]) -> tuple[int,
         return start, header, True
 
     first, rest = rows[start], rows[start + 1 :]
-    names = [plain(cell) for cell in first]
+    names = [folded(cell) for cell in first]
     known = any(name in ITEM_NAMES | LABEL_NAMES | wanted or (name and is_identifier(name)) for name in names)
     if len(first) == 1 or not rest:
         return start, known, False
 
     def recurs(at: int) -> bool:
-        return any(at < len(row) and plain(row[at]) == names[at] for row in rest)
+        return any(at < len(row) and folded(row[at]) == names[at] for row in rest)
 
     columns = profile(rest, len(first))
     numeric = [at for at, column in enumerate(columns) if column.numeric]

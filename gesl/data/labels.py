@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from gesl.data.dataset import Dataset
-from gesl.errors import InputError, counted, listed, quoted
+from gesl.errors import InputError, Notice, counted, listed, quoted
 
 
 def _spelling_key(label: str) -> str:
@@ -19,7 +19,7 @@ def _spelling_key(label: str) -> str:
     return re.sub(r"^(-?\d+)\.0$|^\+(\d+)$", r"\1\2", " ".join(words))
 
 
-def merged_spellings(labels: list[str]) -> tuple[list[str], list[str]]:
+def merged_spellings(labels: list[str]) -> tuple[list[str], list[Notice]]:
     """Labels under their commonest spelling, and a notice for each class that had several."""
     spellings: dict[str, list[str]] = defaultdict(list)
     for label, _ in Counter(labels).most_common():
@@ -27,7 +27,7 @@ def merged_spellings(labels: list[str]) -> tuple[list[str], list[str]]:
     chosen = {label: found[0] for found in spellings.values() for label in found}
     merges = [f"{listed(map(quoted, found[1:]))} into {quoted(found[0])}" for found in spellings.values() if found[1:]]
     notice = f"Merged spellings of a label: {listed(merges)}. Turn off the merging of labels to keep them apart."
-    return [chosen[label] for label in labels], [notice] * bool(merges)
+    return [chosen[label] for label in labels], [Notice("changed", notice)] if merges else []
 
 
 def spelled_like(labels: list[str], classes: Iterable[Any]) -> list[Any]:
@@ -49,17 +49,18 @@ def regrouped(data: Dataset, groups: dict[str, str | None]) -> Dataset:
         return data
     spelled = spelled_like(data.labels, groups) if data.reading.merge_labels else data.labels
     renamed = [groups.get(label, written) for label, written in zip(spelled, data.labels, strict=True)]
-    kept = [index for index, label in enumerate(renamed) if label is not None]
-    if not kept:
+    staying = [index for index, label in enumerate(renamed) if label is not None]
+    if not staying:
         raise InputError("Every class is dropped. Keep at least two.")
     notices = list(data.notices)
-    if len(kept) < len(data):
+    if len(staying) < len(data):
         dropped = [quoted(name) for name, group in groups.items() if group is None]
-        notices.append(f"Left out {counted(len(data) - len(kept), 'item')} of the class {listed(dropped)}.")
+        count = counted(len(data) - len(staying), "item")
+        notices.append(Notice("left_out", f"Left out {count} of the class {listed(dropped)}."))
     # A model must remember the way from the file's own labels, through any earlier grouping.
     earlier = {name: None if group is None else groups.get(group, group) for name, group in data.reading.groups.items()}
     return replace(
-        data.take(kept),
+        data.take(staying),
         labels=[label for label in renamed if label is not None],
         notices=notices,
         reading=replace(data.reading, groups=groups | earlier),

@@ -1,20 +1,18 @@
 """Pairs of strings or trees that a user has judged alike or not."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
-from gesl.data.dataset import Records
-from gesl.data.files import file_grid
-from gesl.data.grids import Grid
-from gesl.data.names import plain
-from gesl.data.read import asked_layout, name_of
-from gesl.data.sources import collect
+from gesl.data.assembly import kind_and_notation
+from gesl.data.files import table_grid
+from gesl.data.formats.base import File, Records
+from gesl.data.names import folded
+from gesl.data.read import asked_layout
+from gesl.data.sources import collect, name_of
 from gesl.data.tables import Table
-from gesl.data.values import kind_and_format
 from gesl.edit.items import Item
-from gesl.errors import InputError, check_choice, counted, listed, located, quoted
-from gesl.kinds import to_item
+from gesl.errors import InputError, Notice, check_choice, counted, located, quoted
+from gesl.kinds import kind_named, to_item
 from gesl.kinds.reading import Reading
 
 _ANSWERS = {
@@ -36,7 +34,7 @@ class Pairs:
     right: list[Item]
     same: list[bool] | None
     reading: Reading
-    notices: list[str]
+    notices: list[Notice]
     name: str
 
     def __len__(self) -> int:
@@ -47,7 +45,7 @@ class Pairs:
 
 
 def read_pairs(
-    source: Any,
+    source: object,
     *,
     kind: str | None = None,
     tokens: bool | None = None,
@@ -58,7 +56,22 @@ def read_pairs(
     sheet: str | None = None,
     tree_format: str | None = None,
 ) -> Pairs:
-    """Read one table with the columns left, right and perhaps same, or with just those in that order."""
+    """Read pairs of strings or trees that were judged alike or not.
+
+    Parameters
+    ----------
+    source : path or open file
+        One table with the columns left, right and perhaps same, or with just those in that order.
+    kind, tokens, fold_case, encoding, separator, header, sheet, tree_format : optional
+        As for `read`.
+
+    Examples
+    --------
+    >>> import io
+    >>> pairs = gesl.read_pairs(io.StringIO("left,right,same\\nteh,the,yes\\ncat,dog,no"))
+    >>> pairs.left, pairs.same
+    (['teh', 'cat'], [True, False])
+    """
     if kind is not None:
         check_choice("The kind of a pair's items", kind, ("strings", "trees"))
     asked = asked_layout(encoding=encoding, separator=separator, header=header, sheet=sheet, tree_format=tree_format)
@@ -66,43 +79,44 @@ def read_pairs(
     with located(name):
         if len(sources) != 1:
             raise InputError(f"There are {len(sources)} files. Give the pairs in one table.")
-        table = _pair_table(file_grid(sources[0], asked), header)
+        file = File(sources[0], asked, Reading(kind=kind, tokens=bool(tokens), fold_case=bool(fold_case)))
+        table = _pair_table(file)
         left, right, same = _pair_columns(table)
-        answers = [answer.casefold() for answer in table.labels(same) or ()]
+        answers = [answer.casefold() for answer in table.labels(same) or ["yes"] * len(table.rows)]
     values = table.cells(left) + table.cells(right)
-    kind, tree_format = kind_and_format(Records(values), kind or ("trees" if tree_format else None), tree_format)
-    tokens = kind == "strings" and (bool(tokens) or any(isinstance(value, list) for value in values))
+    kind, notation = kind_and_notation(Records(file, values))
+    tokens = "tokens" in kind_named(kind).options and (bool(tokens) or any(isinstance(one, list) for one in values))
     reading = Reading(kind=kind, tokens=tokens, fold_case=bool(fold_case))
-    pairs, unjudged, lone = Pairs([], [], [], reading, table.notices, name), [], []
-    for row, number, answer in zip(table.rows, table.numbers, answers or ["yes"] * len(table.rows), strict=True):
+    alike = None if same is None else [_ANSWERS.get(answer, False) for answer in answers if answer]
+    pairs, unjudged, lone = Pairs([], [], alike, reading, file.notices, name), [], []
+    for row, number, answer in zip(table.rows, table.numbers, answers, strict=True):
         if not answer:
             unjudged.append(number)
             continue
-        with located(f"{name}, {table.grid.unit} {number}"):
+        with located(f"{name}, {table.unit} {number}"):
             if answer not in _ANSWERS:
                 raise InputError(f"{quoted(answer)} does not say whether the two are alike. Write yes or no.")
-            pairs.left.append(to_item(row[left], reading, tree_format))
-            pairs.right.append(to_item(row[right], reading, tree_format))
-        lone += [number] * ("" in (row[left], row[right]))
-    for remark, numbers in (("Left out {} with no answer", unjudged), ("Kept {} with an empty side", lone)):
-        if numbers:
-            pairs.notices.append(
-                f"{remark.format(counted(len(numbers), 'pair'))}: {table.grid.unit} {listed(numbers)}."
-            )
-    return replace(pairs, same=[_ANSWERS[answer] for answer in answers if answer] if answers else None)
+            pairs.left.append(to_item(row[left], reading, notation))
+            pairs.right.append(to_item(row[right], reading, notation))
+        if "" in (row[left], row[right]):
+            lone.append(number)
+    file.note_each("left_out", f"Left out {counted(len(unjudged), 'pair')} with no answer: {table.unit}", unjudged)
+    file.note_each("assumed", f"Kept {counted(len(lone), 'pair')} with an empty side: {table.unit}", lone)
+    return pairs
 
 
-def _pair_table(grid: Grid, header: bool | None) -> Table:
+def _pair_table(file: File) -> Table:
     """Pairs have no classes by which to tell a header, so it must show in its words."""
-    if header is not None or any({"left", "right"} <= {*map(plain, row)} for row in grid.rows[:30]):
-        return Table(grid, header, ("left", "right"))
-    table = Table(grid, False)
-    first = [plain(cell) for cell in table.rows[0]]
-    asks = len(first) > 2 and first[-1] not in {*_ANSWERS, ""} and plain(table.rows[-1][-1]) in _ANSWERS
-    if grid.named or asks or sum(bool(_SIDE_NAME.fullmatch(name)) for name in first) > 1:
-        return Table(grid, True)
-    table.notices.append(f"Read {grid.unit} {table.numbers[0]} as a pair, not as column names.")
-    return table
+    grid, header = table_grid(file), file.asked.header
+    if header is not None or any({"left", "right"} <= {*map(folded, row)} for row in grid.rows[:30]):
+        return Table(file, grid, header, ("left", "right"))
+    table = Table(File(file.source, file.asked), grid, False)  # a trial, whose notices are not wanted
+    first = [folded(cell) for cell in table.rows[0]]
+    asks = len(first) > 2 and first[-1] not in {*_ANSWERS, ""} and folded(table.rows[-1][-1]) in _ANSWERS
+    header = grid.named or asks or sum(bool(_SIDE_NAME.fullmatch(name)) for name in first) > 1
+    if not header:
+        file.note("assumed", f"Read {grid.unit} {table.numbers[0]} as a pair, not as column names.")
+    return Table(file, grid, header)
 
 
 def _pair_columns(table: Table) -> tuple[int, int, int | None]:
@@ -117,8 +131,8 @@ def _pair_columns(table: Table) -> tuple[int, int, int | None]:
                 f"The table has {counted(len(used), 'column')}. Give the columns left, right and, if you like, same."
             )
         if len(sides) == 3:
-            same = max(sides, key=lambda at: (sum(plain(row[at]) in _ANSWERS for row in table.rows), at))
+            same = max(sides, key=lambda at: (sum(folded(row[at]) in _ANSWERS for row in table.rows), at))
         left, right = (at for at in sides if at != same)
-    elif others:
-        table.notices.append(f"These columns were not read: {listed(quoted(table.names[at]) for at in others)}.")
+    else:
+        table.file.note_each("left_out", "These columns were not read:", [quoted(table.names[at]) for at in others])
     return left, right, same if any(table.labels(same) or ()) else None

@@ -1,30 +1,30 @@
 """`read`: any files to one `Dataset`."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from gesl import limits
-from gesl.data.assembly import Assembly, File
+from gesl.data.assembly import assemble
 from gesl.data.dataset import Dataset, Layout
-from gesl.data.files import file_records, holds_pictures
+from gesl.data.files import PICTURES, file_records
+from gesl.data.formats.base import File, Records
 from gesl.data.grids import SEPARATORS
+from gesl.data.labelling import label_by_names, with_idx_labels
 from gesl.data.labels import check_groups, regrouped
-from gesl.data.sources import Source, collect
-from gesl.errors import InputError, check_choice, counted, listed, located, quoted
+from gesl.data.sources import collect, name_of
+from gesl.errors import InputError, Notice, check_choice, counted, listed, located, quoted
 from gesl.kinds.notations import PARSERS
 from gesl.kinds.numbers import DECIMALS
 from gesl.kinds.reading import Reading
 from gesl.work import report
 
-_PART = re.compile(r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev")
 _ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|copying")
 
 
 def read(
-    source: Any,
+    source: object,
     *,
     reading: Reading | None = None,
     labels: bool = True,
@@ -47,14 +47,28 @@ def read(
     label_column: str | int | None = None,
     tree_format: str | None = None,
 ) -> Dataset:
-    """Read a path, a folder, an open file, `"demo:NAME"`, or a list of files.
+    """Read any files as one data set. The result's `layout` and `notices` say what was decided.
 
-    Whatever is left at None is worked out, or taken from `reading`, such as a model's `reading_`. The result's
-    `layout` and `notices` say what was decided. Columns go by name, or by number from 1. With `labels=False`, labels
-    are ignored and no row is left out for the lack of one.
+    Parameters
+    ----------
+    source : path, folder, open file, "demo:NAME", or a list of files
+    reading : Reading, optional
+        The rules to start from, such as a model's `reading_`.
+    labels : bool
+        If False, labels are ignored, and no row is left out for the lack of one.
+    kind, tokens, fold_case, merge_labels, groups, threshold, polarity, size, missing : optional
+        Each replaces that rule of the `reading`.
+    encoding, separator, header, sheet, decimal, tree_format : optional
+        How the file is written. Whatever is left at None is worked out.
+    item_column, label_column, features : optional
+        Columns, by name or by number from 1.
 
-    For vectors, `features` chooses the columns, `decimal` is "." or ",", and `missing` is "drop" to leave out a row
-    with a gap, or "fill" to keep the gap as NaN, for which a model puts in its training median.
+    Examples
+    --------
+    >>> import io
+    >>> data = gesl.read(io.StringIO("word,language\\nnight,english\\nnuit,french"))
+    >>> data.items, data.labels
+    (['night', 'nuit'], ['english', 'french'])
     """
     if isinstance(source, list | tuple) and len(source) == 1:
         source = source[0]
@@ -77,21 +91,14 @@ def read(
         demo = demo_named(source.removeprefix("demo:"))
         source, reading = demo.source(), replace(reading, groups=reading.groups or demo.groups)
 
-    sources, notices = _data_files(collect(source), name)
-    files: list[File] = []
-    held = 0
-    for one in sources:
-        report("Reading files", len(files) / len(sources))
-        with located(one.name):
-            files.append((one, records := file_records(one, asked, reading)))
-            if records.layout.format == "pictures":  # small files may unpack to large pictures
-                limits.check_unpacked_size(held := held + records.values[0].nbytes)
+    files, notices = _data_files([File(one, asked, reading) for one in collect(source)], name)
+    contents = _read_each(files)
     with located(name):
-        files = _with_idx_labels(files)
-        limits.check_item_count(sum(len(records.values) for _, records in files))
+        contents = with_idx_labels(contents)
+        limits.check_item_count(sum(len(records.values) for records in contents))
     if labels:
-        notices += _label_by_names(files)
-    data = Assembly(files, replace(reading, groups={}), asked, labels, notices).dataset(name)
+        notices += label_by_names(contents)
+    data = assemble(contents, name, labels, notices)
     data.options.update({option: value for option, value in asdict(asked).items() if value not in (None, ())})
     with located(name):
         data = regrouped(data, reading.groups)
@@ -115,65 +122,27 @@ def asked_layout(*, separator: str | None, features: Any = None, **others: Any) 
     return Layout(separator=separator, features=tuple(map(str, names)), **others)
 
 
-def name_of(source: Any) -> str:
-    if isinstance(source, list | tuple):
-        return listed(map(name_of, source), 2)
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else str(getattr(source, "name", "data"))
-
-
-def _data_files(sources: list[Source], name: str) -> tuple[list[Source], list[str]]:
-    if not sources:
+def _data_files(files: list[File], name: str) -> tuple[list[File], list[Notice]]:
+    if not files:
         raise InputError(f"{name or 'data'}: there are no files to read. Give some that hold items.")
-    mostly_pictures = 2 * sum(map(holds_pictures, sources)) > len(sources)
-    wanted = [holds_pictures(one) if mostly_pictures else not _ABOUT_THE_DATA.match(one.path.name) for one in sources]
-    if all(wanted) or not any(wanted):
-        return sources, []
-    others = [one.path.name for one, keep in zip(sources, wanted, strict=True) if not keep]
-    notice = f"Left out {counted(len(others), 'file')} with no data: {listed(others)}."
-    return [one for one, keep in zip(sources, wanted, strict=True) if keep], [notice]
-
-
-def _with_idx_labels(files: list[File]) -> list[File]:
-    """Give each IDX file of pictures the IDX labels that are as many."""
-    filled = [(source, records) for source, records in files if records.values]
-    for source, records in files:
-        if not records.values:
-            if records.layout.format != "IDX":
-                raise InputError(f"{source.path.name} holds no items. Remove it, or fill it.")
-            count = len(records.labels or ())
-            owners = [other for _, other in filled if other.labels is None and len(other.values) == count]
-            if not owners:
-                raise InputError(f"{source.path.name} holds {count:,} labels. Give the file of as many pictures too.")
-            owners[0].labels = records.labels
-    return filled
-
-
-def _label_by_names(files: list[File]) -> list[str]:
-    """Label what has no labels of its own by its folder, or else by its file's name."""
-    if len(files) == 1:
-        return []
-    for _, records in files:
-        # A FASTA title may be a description, and is trusted over the file's name only if it looks like a class.
-        if records.layout.format == "FASTA" and not 1 < len(set(records.labels or ())) <= len(records.values) / 2:
-            records.labels = None
-    bare = [(source, records) for source, records in files if records.labels is None]
-    notices = []
-    folders = {source.path.parent for source, _ in bare}
-    if len(folders) > 1 and not all(_PART.fullmatch(folder.name) for folder in folders):
-        names = [source.path.parent.name for source, _ in bare]
-        top = min(len(source.path.parts) for source, _ in bare)
-        if sum(len(source.path.parts) == top for source, _ in bare) < len(bare) / 2:  # strays beside the class folders
-            names = [name * (len(source.path.parts) > top) for name, (source, _) in zip(names, bare, strict=True)]
-        names = [re.sub(r"(?i)\.zip$", "", name) for name in names]
-    elif all(len(records.values) == 1 for _, records in bare):
-        names = [re.sub(r"[-_ ].*|(?<=\D)\d+$", "", source.path.stem) for source, _ in bare]
-        if not 1 < len(set(names)) <= len(names) / 2:
-            return []
-        notices.append("Took each label from the start of its file's name.")
-    elif len(bare) < len(files):
-        raise InputError(f"{bare[0][0].name} has no labels, but other files have. Give it a label column too.")
+    if 2 * sum(map(PICTURES.fits, files)) > len(files):
+        others = [file for file in files if not PICTURES.fits(file)]
     else:
-        names = [source.path.stem for source, _ in bare]
-    for name, (_, records) in zip(names, bare, strict=True):
-        records.labels = [name.strip()] * len(records.values)
-    return notices
+        others = [file for file in files if _ABOUT_THE_DATA.match(file.source.path.name)]
+    if len(others) in (0, len(files)):
+        return files, []
+    names = listed(file.source.path.name for file in others)
+    notice = Notice("left_out", f"Left out {counted(len(others), 'file')} with no data: {names}.")
+    return [file for file in files if file not in others], [notice]
+
+
+def _read_each(files: list[File]) -> list[Records]:
+    contents: list[Records] = []
+    held = 0
+    for file in files:
+        report("Reading files", len(contents) / len(files))
+        with located(file.source.name):
+            contents.append(records := file_records(file))
+            if file.layout.format == PICTURES.name:  # small files may unpack to large pictures
+                limits.check_unpacked_size(held := held + records.values[0].nbytes)
+    return contents

@@ -2,54 +2,44 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
 
 from gesl import limits
-from gesl.data.dataset import Layout
-from gesl.data.grids import Grid
+from gesl.data.formats.base import File
+from gesl.data.grids import Grid, Row
 from gesl.data.headers import filled, find_header, is_word, profile
-from gesl.data.names import LABEL_RANKING, TOTAL, is_identifier, plain
-from gesl.errors import InputError, counted, listed, quoted
+from gesl.data.names import TOTAL, folded, is_identifier
+from gesl.errors import InputError, counted, quoted
 from gesl.kinds.json_values import as_text
-from gesl.kinds.numbers import meanings
+from gesl.kinds.numbers import meanings, number_columns
 
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _NOTE_ROWS = 10
 
 
-def _used(row: list[Any]) -> int:
+def _used(row: Row) -> int:
     return next((at + 1 for at in range(len(row) - 1, -1, -1) if row[at] != ""), 0)
-
-
-def column_number(wanted: str, names: list[str]) -> int:
-    """The index of the column that a user asks for, by its name or by its number from 1."""
-    for candidates in (names, [plain(name) for name in names], [str(index + 1) for index in range(len(names))]):
-        for form in (wanted, plain(wanted)):
-            if form in candidates:
-                return candidates.index(form)
-    raise InputError(f"There is no column {quoted(wanted)}. Choose a number, or from: {listed(map(quoted, names))}.")
 
 
 class Table:
     """`expected` holds names by which the header can be told."""
 
-    def __init__(self, grid: Grid, header: bool | None, expected: Iterable[str | None] = ()) -> None:
-        self.grid, self.notices = grid, list(grid.notices)
-        wanted = {name for name in map(plain, expected) if name and not meanings(name)}
+    def __init__(self, file: File, grid: Grid, header: bool | None, expected: Iterable[str | None] = ()) -> None:
+        self.file, self.unit = file, grid.unit
+        wanted = {name for name in map(folded, expected) if name and not meanings(name)}
         start, self.has_header, sure = find_header(grid, header, wanted)
-        if start:
-            self.notices.append(f"Skipped the title in {grid.unit} {listed(grid.numbers[:start])}.")
+        file.note_each("left_out", f"Skipped the title in {grid.unit}", grid.numbers[:start])
         if self.has_header and not sure:
-            self.notices.append(f"Read {grid.unit} {grid.numbers[start]} as column names, not as an item.")
+            file.note("assumed", f"Read {grid.unit} {grid.numbers[start]} as column names, not as an item.")
         first = grid.rows[start]
         self.rows, self.numbers = grid.rows[start + self.has_header :], grid.numbers[start + self.has_header :]
         if self.has_header and filled(first) > 1 and not grid.named:
             self._skip("the column names repeated", {at for at, row in enumerate(self.rows) if row == first})
         if not self.rows:
             raise InputError("There are column names but no rows. Add items under them.")
-        if self.has_header and grid.layout.separator == " " and first[0] == "#":  # as NumPy writes a header
+        if self.has_header and file.layout.separator == " " and first[0] == "#":  # as NumPy writes a header
             first = first[1:]
         elif self.has_header and self._has_row_names(first):
             first = ["", *first]
@@ -62,25 +52,24 @@ class Table:
             for index, name in enumerate(self.written_names)
         ]
         self.columns = profile(self.rows, width)
+        file.decide(header=self.has_header, columns=tuple(self.names))
 
     def _skip(self, what: str, rows: Collection[int]) -> None:
         if rows:
-            self.notices.append(
-                f"Skipped {what} in {self.grid.unit} {listed(self.numbers[at] for at in sorted(rows))}."
-            )
+            self.file.note_each("left_out", f"Skipped {what} in {self.unit}", [self.numbers[at] for at in sorted(rows)])
             self.rows = [row for at, row in enumerate(self.rows) if at not in rows]
             self.numbers = [number for at, number in enumerate(self.numbers) if at not in rows]
 
-    def _has_row_names(self, header: list[Any]) -> bool:
+    def _has_row_names(self, header: Row) -> bool:
         """R writes a name before each row, and none above them."""
-        longer = self.grid.unit == "line" and all(len(row) == len(header) + 1 for row in self.rows)
+        longer = self.unit == "line" and all(len(row) == len(header) + 1 for row in self.rows)
         return longer and any(row[-1] for row in self.rows) and len({row[0] for row in self.rows}) == len(self.rows) > 2
 
-    def _width(self, first: list[Any]) -> int:
+    def _width(self, first: Row) -> int:
         widths = Counter(map(_used, self.rows))
         common = max(1, *(width for width in widths if 4 * widths[width] >= max(widths.values())))
         width = max(_used(first), min(common, len(first))) if self.has_header else common
-        if self.grid.unit != "line":  # only a separator in the text can be a stray one
+        if self.unit != "line":  # only a separator in the text can be a stray one
             width = max(width, *widths)
         limits.check_cell_count(width * len(self.rows))
         for row, number in zip(self.rows, self.numbers, strict=True):
@@ -102,16 +91,29 @@ class Table:
         below: list[int] = []
         for at in range(len(self.rows) - 1, max(0, len(self.rows) - 1 - _NOTE_ROWS), -1):
             cells = [cell for cell in self.rows[at] if cell != ""] or [""]
-            if not (TOTAL.fullmatch(plain(cells[0])) or (len(cells) == 1 and is_word(cells[0]))):
+            if not (TOTAL.fullmatch(folded(cells[0])) or (len(cells) == 1 and is_word(cells[0]))):
                 break
             below.append(at)
         # A word that also stands in the rows above is a class, not a remark.
         worded = [at for at, column in enumerate(self.columns) if not column.numeric] if below else []
-        words = {plain(row[at]) for row in self.rows[: len(self.rows) - len(below)] for at in worded} - {""}
-        self._skip("the totals or notes", [at for at in below if words.isdisjoint(map(plain, self.rows[at]))])
+        words = {folded(row[at]) for row in self.rows[: len(self.rows) - len(below)] for at in worded} - {""}
+        self._skip("the totals or notes", [at for at in below if words.isdisjoint(map(folded, self.rows[at]))])
 
-    def cells(self, column: int) -> list[Any]:
+    def cells(self, column: int) -> Row:
         return [row[column] for row in self.rows]
+
+    def matrix(self, columns: Sequence[int], rows: slice = slice(None), usual_point: bool = False) -> np.ndarray:
+        block = self.rows[rows]
+        return self.numbers_in([[row[at] for row in block] for at in columns], columns, rows.start or 0, usual_point)
+
+    def numbers_in(
+        self, cells: Sequence[Sequence[object]], columns: Sequence[int], first_row: int = 0, usual_point: bool = False
+    ) -> np.ndarray:
+        def place(row: int, at: int) -> str:
+            return f"in {self.unit} {self.numbers[first_row + row]}, column {quoted(self.names[columns[at]])},"
+
+        usual_point = usual_point or self.file.layout.separator not in (";", "\t")
+        return number_columns(cells, self.file.asked.decimal, usual_point, place)
 
     def labels(self, column: int | None) -> list[str] | None:
         if column is None:
@@ -120,27 +122,16 @@ class Table:
         errors = {label for label in set(labels) if _SPREADSHEET_ERROR.fullmatch(label)}
         return ["" if label in errors else label for label in labels]
 
-    def asked(self, name: str | None) -> int | None:
-        return None if name is None else column_number(name, self.names)
-
     def named(self, names: Iterable[str | None], among: Iterable[int]) -> int | None:
         """The column with the first of `names` that any has."""
-        written = {index: plain(self.written_names[index]) for index in among}
-        for name in filter(None, map(plain, names)):
+        written = {index: folded(self.written_names[index]) for index in among}
+        for name in filter(None, map(folded, names)):
             matches = [index for index in written if written[index] == name]
             if len(matches) > 1:
                 raise InputError(f"{len(matches)} columns are named {quoted(name)}. Choose one by its number.")
             if matches:
                 return matches[0]
         return None
-
-    def named_labels(self, preferred: str | None, among: list[int]) -> int | None:
-        """The column named like labels, unless it holds measurements, or is the y beside an x."""
-        plane = len(among) > 2 and "x" in map(plain, self.written_names)
-        names = [name for name in LABEL_RANKING[3:] if not (plane and name == "y")]
-        whole = [at for at in among if not (self.columns[at].numeric and self.columns[at].fractions)]
-        surely = self.named([preferred, *LABEL_RANKING[:3]], among)
-        return self.named(names, whole) if surely is None else surely
 
     def is_identifier(self, index: int) -> bool:
         column, name = self.columns[index], self.written_names[index]
@@ -155,12 +146,3 @@ class Table:
         """Columns that hold something, other than identifiers."""
         used = [index for index, column in enumerate(self.columns) if column.filled or self.written_names[index]]
         return [index for index in used if not self.is_identifier(index)] or used or [0]
-
-    def layout(self, item: int | None, label: int | None) -> Layout:
-        return replace(
-            self.grid.layout,
-            header=self.has_header,
-            columns=tuple(self.names),
-            item_column=None if item is None else self.names[item],
-            label_column=None if label is None else self.names[label],
-        )

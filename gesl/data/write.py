@@ -57,12 +57,13 @@ def restore_defused(rows: list[list[str]]) -> int:
 
 def _delimited(rows: Iterable[Sequence[Any]], separator: str) -> bytes:
     text = io.StringIO()
-    plain, quoting = csv.writer(text, delimiter=separator), csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
     for row in rows:
         cells = [_defused(_cell(value)) for value in row]
         # Outer spaces survive only in quotes, and a spreadsheet elsewhere may split on semicolons.
         needs_quotes = any(isinstance(cell, str) and (cell != cell.strip() or ";" in cell) for cell in cells)
-        (quoting if needs_quotes else plain).writerow(cells)
+        csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if needs_quotes else csv.QUOTE_MINIMAL).writerow(
+            cells
+        )
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to see that this is UTF-8
 
 
@@ -90,13 +91,14 @@ def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
 def table_bytes(columns: Sequence[str], rows: Iterable[Sequence[Any]], suffix: str) -> bytes:
     if suffix == ".jsonl":
         return "".join(json_line(columns, row) + "\n" for row in rows).encode()
-    return _workbook([columns, *rows]) if suffix == ".xlsx" else _delimited([columns, *rows], ",\t"[suffix == ".tsv"])
+    table = [columns, *rows]
+    return _workbook(table) if suffix == ".xlsx" else _delimited(table, "\t" if suffix == ".tsv" else ",")
 
 
 def dataset_table(data: Dataset) -> tuple[list[str], list[list[Any]]]:
     """Columns and rows that read back as the same labelled items."""
     labelled = zip(data.required_labels(), data.items, strict=True)
-    if data.kind != "vectors":
+    if data.item_kind.has_edits:
         return ["label", "kind", "item"], [[label, data.kind, item] for label, item in labelled]
     name = "label" if "label" not in data.features else "class"
     return [name, *data.features], [[label, *np.where(np.isnan(item), None, item)] for label, item in labelled]

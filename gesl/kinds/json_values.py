@@ -70,7 +70,7 @@ def _deep_value(text: str, at: int) -> tuple[Any, int]:
         open_values[-1][1].append(value)
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     """A JSON scalar as a cell would hold it."""
     if isinstance(value, list | dict):
         raise InputError("A list or an object stands where one value is expected. Choose another column.")

@@ -2,17 +2,18 @@
 
 import io
 import re
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from gesl import limits
 from gesl.edit.tree import Tree, TreeBuilder
 from gesl.errors import InputError, quoted
 from gesl.kinds.json_values import as_text, json_values
 
-_NEWICK_TOKEN = re.compile(r"\s+|\[[^\]]*+\]|'(?:[^']|'')*+'|[(),;:]|[^\s(),;:\[\]'][^(),;:\[\]]*|.", re.DOTALL)
+Node = TypeVar("Node")
+
+NEWICK_TOKEN = re.compile(r"\s+|\[[^\]]*+\]|'(?:[^']|'')*+'|[(),;:]|[^\s(),;:\[\]'][^(),;:\[\]]*|.", re.DOTALL)
 _PARENTHESES_TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
 _DOT_BRACKET = re.compile(r"([.()\[\]{}<>]+)(?:\s+\(\s*-?[\d.]+\))?")
 _LABEL_KEYS = ("label", "name", "tag", "type", "value")
@@ -34,7 +35,7 @@ def parse_newick(text: str) -> Tree:
     builder = _BoundedBuilder()
     builder.open()
     state = "fresh"  # then "closed" after its children, "named", "colon" and "measured"
-    for match in _NEWICK_TOKEN.finditer(text):
+    for match in NEWICK_TOKEN.finditer(text):
         token, place = match[0], f"at character {match.start() + 1}"
         if token.isspace() or (token[0] == "[" and len(token) > 1):
             continue
@@ -94,7 +95,7 @@ def parse_parentheses(text: str) -> Tree:
     return Tree(tree.labels[1:], tree.sizes[1:]) if not tree.labels[0] and len(tree.children()) == 1 else tree
 
 
-def _json_node(value: Any) -> tuple[str, Sequence[Any]]:
+def _json_node(value: object) -> tuple[str, Sequence[object]]:
     if isinstance(value, tuple):  # a member of a plain object
         key, inner = value
         if isinstance(inner, dict):
@@ -113,18 +114,23 @@ def _json_node(value: Any) -> tuple[str, Sequence[Any]]:
     return _json_node(next(iter(value.items()))) if len(value) == 1 else ("", list(value.items()))
 
 
-def tree_from_json(value: Any) -> Tree:
-    """`{"label": "a", "children": [...]}`, `["a", ["b"], "c"]` or `{"a": {"b": {}}}`."""
-    builder, done = _BoundedBuilder(), object()
-    waiting = [value]
+def _unfolded(root: Node, expand: Callable[[Node], tuple[str, Sequence[Node]]]) -> Tree:
+    """The tree in which `expand` gives each node's label and children."""
+    builder = _BoundedBuilder()
+    waiting = [(root, 0)]
     while waiting:
-        if (node := waiting.pop()) is done:
-            builder.close()
-            continue
-        label, children = _json_node(node)
+        node, depth = waiting.pop()
+        label, children = expand(node)
         builder.open(label)
-        waiting += [done, *reversed(children)]
+        waiting += [(child, depth + 1) for child in reversed(children)]
+        while builder.depth > (waiting[-1][1] if waiting else 0):
+            builder.close()
     return builder.tree()
+
+
+def tree_from_json(value: object) -> Tree:
+    """`{"label": "a", "children": [...]}`, `["a", ["b"], "c"]` or `{"a": {"b": {}}}`."""
+    return _unfolded(value, _json_node)
 
 
 def parse_json(text: str) -> Tree:
@@ -156,30 +162,27 @@ def parse_dot_bracket(text: str) -> Tree:
     if opened:
         raise InputError(f"The parenthesis at character {opened[-1] + 1} is never closed. Add its partner.")
 
-    def gaps(pair: int) -> int:
-        """On how many sides the only pair inside this one leaves bases unpaired."""
-        return (inside[pair][0] > pair + 1) + (partner[inside[pair][0]] < partner[pair] - 1)
-
-    root: list[Any] = ["R"]
-    waiting = [(root, start) for start in reversed(inside[-1])]
-    while waiting:
-        parent, pair = waiting.pop()
-        while len(inside[pair]) == 1 and not gaps(pair):
+    def expand(node: tuple[str, int]) -> tuple[str, list[tuple[str, int]]]:
+        label, pair = node
+        if label != "S":
+            return label, [("S", inner) for inner in inside[pair]]
+        while inside[pair] == [pair + 1] and partner[pair + 1] == partner[pair] - 1:
             pair += 1
-        loop: list[Any] = ["H" if not inside[pair] else "M" if len(inside[pair]) > 1 else "BI"[gaps(pair) - 1]]
-        parent.append(["S", loop])
-        waiting += [(loop, start) for start in reversed(inside[pair])]
-    return tree_from_json(root)
+        if len(inside[pair]) != 1:
+            return label, [("M" if inside[pair] else "H", pair)]
+        one_sided = inside[pair][0] == pair + 1 or partner[inside[pair][0]] == partner[pair] - 1
+        return label, [("B" if one_sided else "I", pair)]
+
+    return _unfolded(("R", -1), expand)
 
 
-def parse_xml(document: str | bytes) -> Tree:
+def parse_xml(text: str) -> Tree:
     """The tags, without their namespaces."""
     from defusedxml import DefusedXmlException, ElementTree
 
     builder = _BoundedBuilder()
-    stream = io.StringIO(document.lstrip()) if isinstance(document, str) else io.BytesIO(document.lstrip())
     try:
-        for event, element in ElementTree.iterparse(stream, ("start", "end")):
+        for event, element in ElementTree.iterparse(io.StringIO(text.lstrip()), ("start", "end")):
             if event == "start":
                 builder.open(element.tag.rpartition("}")[2])
             else:
@@ -195,22 +198,15 @@ def parse_xml(document: str | bytes) -> Tree:
 
 def parse_html(text: str) -> Tree:
     """The tags as a browser nests them, from `html` down."""
-    from bs4 import BeautifulSoup, Tag
+    import html5lib
 
     for count, _ in enumerate(re.finditer("<[A-Za-z]", text), 1):
         limits.check_item_size(count, "nodes")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # hints to programmers, about text that looks like a file's name
-        soup = BeautifulSoup(text, "html5lib")
-    builder = _BoundedBuilder()
-    waiting: list[Any] = [soup.html]
-    while waiting:
-        if (tag := waiting.pop()) is None:
-            builder.close()
-        else:
-            builder.open(tag.name)
-            waiting += [None, *(child for child in reversed(tag.contents) if isinstance(child, Tag))]
-    return builder.tree()
+    # A comment is an element too, whose tag is no text.
+    return _unfolded(
+        html5lib.parse(text),
+        lambda node: (node.tag.rpartition("}")[2], [child for child in node if isinstance(child.tag, str)]),
+    )
 
 
 PARSERS: dict[str, Callable[[str], Tree]] = {
@@ -224,7 +220,7 @@ PARSERS: dict[str, Callable[[str], Tree]] = {
 }
 
 
-def format_of(text: str) -> str | None:
+def notation_of(text: str) -> str | None:
     """The notation that one value seems to be in, judged loosely so that a broken tree gets its parser's message."""
     text = text.strip()
     if _DOT_BRACKET.fullmatch(text) and "." in text:
@@ -244,35 +240,10 @@ def format_of(text: str) -> str | None:
     return None
 
 
-def common_format(texts: Sequence[str], majority: bool = True) -> str | None:
+def common_notation(texts: Sequence[str], majority: bool = True) -> str | None:
     """The notation of most values. Without `majority`, the commonest among those that have one."""
     sample = [text for text in texts[:: max(1, len(texts) // 300)] if text.strip()]
-    formats = Counter(filter(None, map(format_of, sample)))
+    formats = Counter(filter(None, map(notation_of, sample)))
     if not formats or (majority and 2 * formats.total() <= len(sample)):
         return None
     return formats.most_common(1)[0][0]
-
-
-def _tree_ends(text: str, tree_format: str) -> list[int]:
-    if tree_format == "newick" and ";" not in text:
-        return [match.end() for match in re.finditer("\n", text)]
-    if tree_format == "newick":
-        limits.check_item_count(text.count(";"))
-        return [match.end() for match in _NEWICK_TOKEN.finditer(text) if match[0] == ";"]
-    ends, depth = [], 0
-    for mark in re.finditer(r"(\{)|(\})|\\." if tree_format == "braces" else r"(\()|(\))", text):
-        depth = max(0, depth + bool(mark[1]) - bool(mark[2]))
-        if mark[2] and not depth:
-            ends.append(mark.end())
-            limits.check_item_count(len(ends))
-    return ends
-
-
-def split_trees(text: str, tree_format: str) -> Iterator[tuple[int, str]]:
-    """Each tree of a file, which may run over several lines, with the line where it starts."""
-    start, line = 0, 1
-    for end in [*_tree_ends(text, tree_format), len(text)]:
-        chunk = text[start:end]
-        if (re.sub(r"\[[^\]]*\]", "", chunk) if tree_format == "newick" else chunk).strip():
-            yield line + chunk.count("\n", 0, len(chunk) - len(chunk.lstrip())), chunk.strip()
-        start, line = end, line + chunk.count("\n")

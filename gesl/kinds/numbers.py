@@ -20,7 +20,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
-_UNPLAIN = re.compile(r"[^-+.\deE\n]")
+_FORMATTED = re.compile(r"[^-+.\deE\n]")
 _SURELY_A_POINT = re.compile(r"(?m)\.(?!\d{3}$)|(^[-+]?0?|\d{4})\.")
 _LONGEST = 400
 
@@ -31,11 +31,11 @@ class Number(str):
     __slots__ = ()
 
 
-def is_missing(cell: Any) -> bool:
+def is_missing(cell: object) -> bool:
     return isinstance(cell, str) and bool(_MISSING.fullmatch(cell.strip()))
 
 
-def meanings(cell: Any) -> dict[str, float]:
+def meanings(cell: object) -> dict[str, float]:
     """A cell's value under each decimal mark that makes a number of it. “1,234” has two, and “n/a” has none."""
     if isinstance(cell, Number):
         return dict.fromkeys(DECIMALS, float(cell))
@@ -53,11 +53,11 @@ def meanings(cell: Any) -> dict[str, float]:
     return found
 
 
-def _plain_column(cells: Sequence[Any]) -> tuple[np.ndarray, set[str]] | None:
+def _unformatted_column(cells: Sequence[Any]) -> tuple[np.ndarray, set[str]] | None:
     """The quick way, for a column as programs write it."""
     try:
         text = "\n".join(cells)
-        if _UNPLAIN.search(text) or ("." in text and not _SURELY_A_POINT.search(text)):
+        if _FORMATTED.search(text) or ("." in text and not _SURELY_A_POINT.search(text)):
             return None
         values = np.array([cell or "nan" for cell in cells], float)
     except (TypeError, ValueError):
@@ -67,7 +67,7 @@ def _plain_column(cells: Sequence[Any]) -> tuple[np.ndarray, set[str]] | None:
 
 
 def number_columns(
-    columns: Sequence[Sequence[Any]], decimal: str | None, usual_point: bool, place: Callable[[int, int], str]
+    columns: Sequence[Sequence[object]], decimal: str | None, usual_point: bool, place: Callable[[int, int], str]
 ) -> np.ndarray:
     """Columns of cells as a matrix, with NaN for what is missing. `place(row, column)` names a cell in a message.
 
@@ -79,8 +79,8 @@ def number_columns(
     doubts: list[tuple[int, int]] = []
     for column, cells in enumerate(columns):
         report("Reading numbers", column / len(columns))
-        if decimal != "," and (plain := _plain_column(cells)):
-            matrix[:, column], marks[column] = plain
+        if decimal != "," and (quick := _unformatted_column(cells)):
+            matrix[:, column], marks[column] = quick
             continue
         for row, cell in enumerate(cells):
             if is_missing(cell):
@@ -97,7 +97,7 @@ def number_columns(
     everywhere = set().union(*marks)
     for row, column in doubts:
         cell = columns[column][row]
-        witnessed = marks[column] or everywhere or ({"."} if usual_point and "." in cell else set())
+        witnessed = marks[column] or everywhere or ({"."} if usual_point and "." in str(cell) else set())
         if len(witnessed) != 1:
             either = " or ".join(f"{value:g}" for value in sorted(meanings(cell).values()))
             raise InputError(
@@ -107,7 +107,7 @@ def number_columns(
     return matrix
 
 
-def row_cells(value: Any, count: int = 0) -> list[Any]:
+def row_cells(value: object, count: int = 0) -> Sequence[object]:
     """The cells of a vector that stands in one cell or was typed, split so as to give `count` if that can be."""
     if isinstance(value, list):
         return ["" if cell is None else cell for cell in value]

@@ -16,6 +16,12 @@ class Reading:
 
     The column names are only tried first in a new file. `groups` renames classes, and drops those it maps to None.
     Vectors are made of the columns named in `features`; a new file without names is matched to `columns` by position.
+
+    Examples
+    --------
+    >>> import io
+    >>> gesl.read(io.StringIO("The Cat"), reading=gesl.Reading(tokens=True, fold_case=True)).items
+    [['the', 'cat']]
     """
 
     kind: str | None = None

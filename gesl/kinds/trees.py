@@ -11,7 +11,7 @@ from gesl.edit.tree import Tree
 from gesl.errors import InputError
 from gesl.kinds.base import Kind
 from gesl.kinds.drawings import Drawing, tree_drawing
-from gesl.kinds.notations import PARSERS, format_of, tree_from_json
+from gesl.kinds.notations import PARSERS, notation_of, tree_from_json
 from gesl.kinds.reading import Reading
 from gesl.kinds.strings import normal_text
 
@@ -29,7 +29,7 @@ class Trees(Kind):
         if isinstance(value, str):
             if not value.strip():
                 raise InputError("The tree is empty. Write at least a root, such as {a}.")
-            value = PARSERS[notation or format_of(value) or "braces"](value)
+            value = PARSERS[notation or notation_of(value) or "braces"](value)
         tree = value if isinstance(value, Tree) else tree_from_json(value)
         if reading.fold_case:
             return Tree(tuple(normal_text(label, reading) for label in tree.labels), tree.sizes)

@@ -1,6 +1,5 @@
 """LIBSVM's sparse rows: a label, then index:value for each number that is not 0."""
 
-import io
 import math
 import re
 from array import array
@@ -8,19 +7,21 @@ from array import array
 import numpy as np
 
 from gesl import limits
-from gesl.data.dataset import Layout, Records
-from gesl.data.tables import column_number
-from gesl.errors import InputError, listed, quoted
-from gesl.kinds.reading import Reading
-from gesl.work import report
+from gesl.data.formats.base import File, Records
+from gesl.data.names import column_numbers
+from gesl.errors import InputError, quoted
 
 _ENTRY = r"(\d+:[-+\d.eEna]+(\s+|$))"
 # A time of day or a verse has one colon too, so a lone entry counts only after a label that is a number.
 _ROW = re.compile(rf"[-+\d.]+\s+(qid:\d+\s+)?{_ENTRY}++|([^\s:]+\s+)?{_ENTRY}{{2,}}+")
 
 
-def is_libsvm(text: str) -> bool:
-    lines = [row for line in text[:200_000].split("\n")[:50] if (row := line.partition("#")[0].strip())]
+def is_libsvm(file: File) -> bool:
+    if file.asked.separator is not None or not file.may_hold("vectors"):
+        return False
+    if file.reading.kind and re.match(r"\s*\d+:\d", file.text):
+        return True
+    lines = [row for line in file.text[:200_000].split("\n")[:50] if (row := line.partition("#")[0].strip())]
     rows = [line for line in lines if ":" in line]
     return 2 * len(rows) >= len(lines) and 2 * sum(bool(_ROW.fullmatch(row)) for row in rows) > len(rows)
 
@@ -44,14 +45,12 @@ def _entries(fields: list[str], number: int) -> dict[int, float]:
     return entries
 
 
-def libsvm_records(text: str, asked: Layout, reading: Reading) -> Records:
+def read_libsvm(file: File) -> Records:
     """Index 3 is the feature x3, so a file that never mentions it has 0 there."""
     labels: list[str] = []
     numbers: list[int] = []
     rows, indices, values = array("l"), array("l"), array("d")
-    for number, line in enumerate(io.StringIO(text), 1):
-        if number % 2_000 == 0:
-            report("Reading rows")
+    for number, line in file.lines():
         if fields := line.partition("#")[0].split():
             labels.append("" if ":" in fields[0] else fields.pop(0))
             entries = _entries(fields, number)
@@ -63,7 +62,8 @@ def libsvm_records(text: str, asked: Layout, reading: Reading) -> Records:
         raise InputError("No line holds a feature. Write each as index:value after the label, as in 1 3:0.5.")
     present = range(min(1, min(indices)), max(indices) + 1)
     columns = [f"x{index}" for index in present]
-    names = reading.features or tuple(dict.fromkeys(columns[column_number(name, columns)] for name in asked.features))
+    reading = file.reading
+    names = reading.features or tuple(columns[at] for at in column_numbers(file.asked.features, columns))
     if strangers := [name for name in names if not re.fullmatch(r"x\d{1,5}", name)]:
         raise InputError(f"A LIBSVM file has no feature named {quoted(strangers[0])}. Give a table with that column.")
     wanted = [int(name[1:]) for name in names] or list(present)
@@ -72,6 +72,6 @@ def libsvm_records(text: str, asked: Layout, reading: Reading) -> Records:
     matrix = np.zeros((len(numbers), width))
     matrix[rows, indices] = values
     unseen = sorted({f"x{index}" for index in set(indices)} - {*reading.columns, *names}) if reading.features else []
-    layout = Layout(format="LIBSVM", columns=tuple(columns), features=names or tuple(columns))
-    notices = [f"Left out features that the training data did not have: {listed(unseen)}."] * bool(unseen)
-    return Records(list(matrix[:, wanted]), labels if any(labels) else None, numbers, layout=layout, notices=notices)
+    file.note_each("left_out", "Left out features that the training data did not have:", unseen)
+    file.decide(columns=tuple(columns), features=names or tuple(columns))
+    return Records(file, list(matrix[:, wanted]), labels if any(labels) else None, numbers, kind="vectors")

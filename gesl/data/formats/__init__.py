@@ -1,0 +1,1 @@
+"""The formats: how each is told, and what reads it."""
