@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests fill the cores, so BLAS need not.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: app test lint bench
+.PHONY: app test test-all lint bench
 
 app: .venv/has-app
 	$(BIN)/gesl app $(ARGS)
 
 test: .venv/has-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-all: .venv/has-dev
+	$(PYTEST) $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

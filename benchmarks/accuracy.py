@@ -15,10 +15,13 @@ import gesl
 from benchmarks.tables import print_table, public_file
 from gesl.cache import Cache, caching
 from gesl.choices import SHAPES
+from gesl.methods import method_named
 from gesl.model_selection.splits import repeat_groups
 from gesl.tuning.search import Search
 from gesl.tuning.tune import searched
+from gesl.work import limit_threads
 
+REFIT_SHARES = (1.0, 0.2, 0.04)
 SMALL = 50
 
 _PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
@@ -68,9 +71,10 @@ def _edit_svm(train: gesl.Dataset, test: gesl.Dataset) -> Score:
 
 def _levenshtein(train: gesl.Dataset, seed: int, max_size: int | None, shares: tuple[float, ...]) -> Any:
     """The same programme, folds, refits and search for λ as GESL gets, in both shapes."""
-    model = gesl.LandmarkClassifier(gesl.Levenshtein(n_jobs=1), n_jobs=1, random_state=seed)
-    search = Search(model, train.items, train.labels, None, max_size)
-    search.vary("", [[{"similarity__shape": shape, "refit_share": share} for share in shares] for shape in SHAPES])
+    search = Search(
+        method_named("levenshtein", train.kind), {"random_state": seed}, train.items, train.labels, None, max_size
+    )
+    search.vary("", [[{"shape": shape, "refit_share": share} for share in shares] for shape in SHAPES])
     search.widen()
     return search.fitted()
 
@@ -83,9 +87,9 @@ def _defaults(name: str, seed: int) -> list[Score]:
 def _tuned(name: str, seed: int) -> list[Score]:
     train, test = parts(name, seed)
     svm = _edit_svm(train, test)
-    with caching(Cache()):
+    with caching(Cache()), limit_threads(1):
         plain = _score(_levenshtein(train, seed, None, REFIT_SHARES), test)
-        search = searched(train.items, train.labels, None, None, seed, {"n_jobs": 1})
+        search = searched(method_named("gesl", train.kind), train.items, train.labels, None, None, seed, {})
         best = within = _score(search.fitted(), test)
         if best[1] > svm[1] / 3:
             search.hold_to(int(svm[1] / 3))
@@ -97,8 +101,10 @@ def _small(name: str, seed: int) -> list[Score]:
     train, test = parts(name, seed)
     scores = []
     for shares, fixed in (((1.0,), {"refit_share": 1.0}), (REFIT_SHARES, {})):
-        with caching(Cache()):
-            learned = searched(train.items, train.labels, None, SMALL, seed, fixed | {"n_jobs": 1}).fitted()
+        with caching(Cache()), limit_threads(1):
+            learned = searched(
+                method_named("gesl", train.kind), train.items, train.labels, None, SMALL, seed, fixed
+            ).fitted()
             scores += [_score(_levenshtein(train, seed, SMALL, shares), test), _score(learned, test)]
     return scores
 

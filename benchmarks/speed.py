@@ -25,6 +25,7 @@ from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.programme import Programme
 from gesl.learn.reference import solve_by_cvxpy
 from gesl.learn.sparse_lp import objective, weight_path, weights_by_highs
+from gesl.models.landmark_path import LandmarkProblem
 
 LAMS = (10, 7, 5, 3, 2, 1)
 
@@ -133,15 +134,15 @@ def classifier_row(costs: gesl.GESL, words: gesl.Dataset) -> Row:
 
 def peer_rows() -> Iterator[Row]:
     words = gesl.demo("words")
-    yield from string_rows("words", sampled(words, 1_500, 0), 12)
-    yield from string_rows("digit chains", sampled(gesl.demo("digits"), 700, 0), 5)
-    yield tree_row("glycans", sampled(gesl.demo("glycans"), 200, 0), 20)
+    yield from string_rows("words", gesl.sample(words, 1_500, 0), 12)
+    yield from string_rows("digit chains", gesl.sample(gesl.demo("digits"), 700, 0), 5)
+    yield tree_row("glycans", gesl.sample(gesl.demo("glycans"), 200, 0), 20)
     if os.environ.get("GESL_DATA"):
-        yield tree_row("RNA trees", sampled(gesl.read(public_file("rna_trees.tsv")), 80, 0), 8)
+        yield tree_row("RNA trees", gesl.sample(gesl.read(public_file("rna_trees.tsv")), 80, 0), 8)
     else:
         yield ["Tree scripts, RNA trees", "Skipped, since GESL_DATA is not set", "", "", "", ""]
-    yield solver_row(sampled(words, 1_000, 0))
-    yield classifier_row(learned(sampled(words, 1_000, 0)), sampled(words, 600, 1))
+    yield solver_row(gesl.sample(words, 1_000, 0))
+    yield classifier_row(learned(gesl.sample(words, 1_000, 0)), gesl.sample(words, 600, 1))
 
 
 def fit_row(name: str, data: gesl.Dataset) -> Row:
@@ -149,9 +150,9 @@ def fit_row(name: str, data: gesl.Dataset) -> Row:
     seconds = {}
     seconds["costs"], costs = timed(partial(learned, data))
     model = gesl.LandmarkClassifier(FrozenEstimator(costs), n_jobs=1, random_state=0)
-    seconds["matrix"], training = timed(partial(Training, model, data.items, data.labels))
-    seconds["path"], path = timed(training.path)
-    seconds["folds"], _ = timed(partial(training.cross_validated, path))
+    seconds["matrix"], problem = timed(partial(LandmarkProblem.of, model, data.items, data.labels))
+    seconds["path"], path = timed(problem.path)
+    seconds["folds"], _ = timed(path.cross_validated_step)
     (alone, first), (shared, second) = (
         timed(partial(gesl.GESLClassifier(n_jobs=jobs, random_state=0).fit, data.items, data.labels), time.perf_counter)
         for jobs in (1, 2)
@@ -167,7 +168,7 @@ def main() -> None:
         print_table(["Work", "Peer", "Ours", "The peer's", "Ratio", "Target"], peer_rows())
         print_table(
             ["A whole fit", "Costs", "Similarities", "Path of λ", "Choosing λ", "One core", "Two cores", "Gain"],
-            (fit_row(name, sampled(gesl.demo(demo), 1_600, 0)) for demo, name in fits.items()),
+            (fit_row(name, gesl.sample(gesl.demo(demo), 1_600, 0)) for demo, name in fits.items()),
         )
 
 

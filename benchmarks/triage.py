@@ -67,7 +67,11 @@ def planted_errors() -> Iterator[list[object]]:
             rng = np.random.default_rng(seed)
             flipped = rng.choice(len(data), count, replace=False).tolist()
             wrong = {index: str(rng.choice(sorted(set(labels) - {labels[index]}))) for index in flipped}
-            suspects = _first(cleaned(data, wrong), seed, lambda so_far: so_far.suspects)
+            suspects = _first(
+                replace(data, labels=[wrong.get(at, label) for at, label in enumerate(labels)]),
+                seed,
+                lambda so_far: so_far.suspects,
+            )
             shares.append(sum(one.index in wrong for one in suspects.ranked[:count]) / count)
         yield [name, count, *(f"{share:.1%}" for share in shares)]
 

@@ -25,7 +25,14 @@ class InputError(ValueError):
 
 
 class Notice(str):
-    """Something that the user should know: a sentence for people, with a `code` for programs."""
+    """Something that the user should know: a sentence for people, with a `code` for programs.
+
+    Examples
+    --------
+    >>> model = gesl.GESLClassifier(lam=1e6).fit(words.items, words.labels)
+    >>> [notice.code for notice in model.notices_]
+    ['weak']
+    """
 
     code: Code
 

@@ -19,7 +19,13 @@ _on_cluster: ContextVar[bool] = ContextVar("on_cluster", default=False)
 
 @contextmanager
 def cluster(scheduler: str | None) -> Iterator[None]:
-    """Send the independent fits of this block to the Dask `scheduler` at that address. None keeps them here."""
+    """Send the independent fits of this block to the Dask `scheduler` at that address. None keeps them here.
+
+    Examples
+    --------
+    >>> with gesl.cluster(None):  # or "tcp://host:8786"
+    ...     found = gesl.tune(words.items, words.labels, method="neighbours")
+    """
     if scheduler is None:
         yield
         return

@@ -20,7 +20,15 @@ COMPILING = "Compiling for this machine (first use only)"
 
 
 class Cancelled(Exception):
-    """Raised inside work whose watcher asked it to stop."""
+    """Raised inside work whose watcher asked it to stop.
+
+    Examples
+    --------
+    >>> with gesl.watch(cancelled=lambda: True):
+    ...     gesl.GESL().fit(words.items, words.labels)
+    Traceback (most recent call last):
+    gesl.work.Cancelled
+    """
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,14 @@ def watch(
     """Follow the work done in this block.
 
     `progress(stage, share_done)` is called as it advances. Once `cancelled()` is true, it raises `Cancelled`.
+
+    Examples
+    --------
+    >>> stages = []
+    >>> with gesl.watch(progress=lambda stage, share_done: stages.append(stage)):
+    ...     distances = gesl.edit_distances(words.items)
+    >>> stages[-1]
+    'Comparing items'
     """
     token = _watcher.set(_Watcher(progress, cancelled))
     try:

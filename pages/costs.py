@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from gesl.inspection.guarantees import HeldOutPairs
@@ -34,7 +36,7 @@ else:
             "Random pairs of validation items. Training asks that pairs of one class cost at most $B_2$, and that "
             "pairs of two classes cost at least $B_1$.",
         )
-        pairs = session.view(("pairs", learned, result.run.parts.key), lambda: HeldOutPairs.of(learned, examples))
+        pairs = session.view(("pairs", learned, result.run.parts.key), partial(HeldOutPairs.of, learned, examples))
         chart(pair_histogram(pairs.costs, pairs.alike, learned.b2_, learned.b1_), "pair costs")
         alike, unlike = pairs.shares_met(learned.b2_, learned.b1_)
         st.caption(

@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from gesl.inspection.guarantees import edit_bound, large_number
-from gesl.lessons.learning import TestedModel
+from gesl.lessons.learning import ScoredModel
 from gesl.plot.guarantees import bound_by_items, certificate_by_items
 from gesl.session.versions import Origin
 from gesl.ui.blocks import chart, figures
@@ -25,7 +25,7 @@ with columns[0]:
 with columns[1]:
     delta = dial("δ · chance that a guarantee fails", (0.001, 0.01, 0.05, 0.1, 0.2), 0.05, "risk")
 tested = columns[2].slider("Test items", 20, len(words) - TRAINING_ITEMS, 40, 20, key="tested", bind="query-params")
-evidence = computed("lesson", ("evidence", beta), partial(TestedModel.of, words, TRAINING_ITEMS, beta))
+evidence = computed("lesson", ("evidence", beta), partial(ScoredModel.of, words, TRAINING_ITEMS, beta))
 bound, score = edit_bound(evidence.model.similarity_, delta), evidence.score_on(tested)
 
 theory, test = st.columns(2, gap="large")

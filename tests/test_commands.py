@@ -55,7 +55,7 @@ def test_fit_saves_the_very_model_that_it_scored(command):
 
 def test_without_a_test_file_a_fifth_is_held_out(command):
     printed = command("fit words.csv --beta 0.01 --eta-gamma 0.5 --lam 2 --refit-share 0.5 --symmetric -o model.json")
-    assert "on 16 items" in printed and "from 64 training items" in printed
+    assert "on 16 test items" in printed and "from 64 training items" in printed
     assert "beta 0.01, eta_gamma 0.5" in printed and "lam 2, refit_share 0.5" in printed
     assert gesl.load("model.json").symmetric
 
@@ -160,9 +160,9 @@ def test_pairs_give_costs_that_show_the_confusions(command):
         ("fit words.csv --beta much", "--beta is “much”"),
         ("fit words.csv --alpha 2", "at most 1"),
         ("fit words.csv --seed -1", "--seed"),
-        ("fit words.csv --gamma 0.1", "--gamma cannot be used for strings"),
-        ("fit demo:wine --eta-gamma 0.1", "--eta-gamma cannot be used for vectors"),
-        ("fit demo:wine --save-costs costs.csv", "--save-costs cannot be used for vectors"),
+        ("fit words.csv --gamma 0.1", "--gamma cannot be used with GESL for strings"),
+        ("fit demo:wine --eta-gamma 0.1", "--eta-gamma cannot be used with SLLC for vectors"),
+        ("fit demo:wine --save-costs costs.csv", "--save-costs cannot be used with SLLC for vectors"),
         ("fit words.csv --max-size 0", "max_size"),
         ("fit words.csv --max-size 5 --lam 1", "decides the size"),
         ("fit words.csv --scheduler unused://", "without --tune"),

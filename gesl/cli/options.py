@@ -177,7 +177,7 @@ def refuse(names: Collection[str], where: str) -> None:
 def spread_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a command's dataclass parameters as an option of its own."""
     own = inspect.signature(command).parameters.values()
-    groups = {
+    groups: dict[str, Any] = {
         one.name: one.annotation for one in own if is_dataclass(one.annotation) or one.annotation is SettingOptions
     }
     members = {

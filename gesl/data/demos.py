@@ -88,5 +88,10 @@ def demo(name: str = "words") -> Dataset:
 
     Strings: "words", "languages", "peptides". Trees: "glycans". Bitmaps: "digits" (even against odd), "digits10".
     Vectors: "rings", "breast", "wine".
+
+    Examples
+    --------
+    >>> gesl.demo("glycans")
+    <Dataset 'demo:glycans': 1,200 trees in 4 classes>
     """
     return read(f"demo:{name}")

@@ -47,6 +47,11 @@ def freeman_chain(
 
     `threshold` is a shade from 0 to 255, or None for Otsu's. `polarity` says whether the ink is "dark" or "light".
     In a picture with a side over `size` pixels, the ink is cropped and shrunk to fit, so that chains stay comparable.
+
+    Examples
+    --------
+    >>> gesl.freeman_chain(np.pad(np.ones((2, 2)), 2))
+    '0642'
     """
     return trace(to_grey(image), threshold=threshold, polarity=polarity, size=size).chain
 

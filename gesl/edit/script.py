@@ -39,6 +39,11 @@ def edit_script(
 
     Among equally short scripts it traces back from the end, and prefers a substitution or a kept symbol, then a
     deletion, then an insertion. With `costs` and `alphabet`, as in `edit_distances`, it is the cheapest script.
+
+    Examples
+    --------
+    >>> [step.action for step in gesl.edit_script("ab", "acb")]
+    ['keep', 'insert', 'keep']
     """
     a, b = as_item(a, "The first item"), as_item(b, "The second item")
     first = np.zeros(1, np.int64)
@@ -69,6 +74,11 @@ def edit_distances(
 
     Each edit costs 1, unless a matrix of `costs` comes with its `alphabet`: then this is e_C, the price of the
     cheapest script. Row and column 0 are the gap. Keeping is free, and a foreign symbol costs the matrix's mean.
+
+    Examples
+    --------
+    >>> gesl.edit_distances(["night"], ["nuit", "light"]).tolist()
+    [[3.0, 1.0]]
     """
     sources = as_items(X)
     matcher, prices = _matcher(sources, sources if Y is None else as_items(Y), costs, alphabet, tree_distance)

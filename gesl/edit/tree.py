@@ -18,6 +18,12 @@ class Tree:
     """A tree as two tuples in preorder: each node's label, and the number of nodes in its subtree.
 
     Make one with `Tree.parse`, or with `Tree.node("a", [Tree.node("b")])`.
+
+    Examples
+    --------
+    >>> tree = gesl.Tree.parse("{a{b}{c}}")
+    >>> tree.labels, tree.children(0)
+    (('a', 'b', 'c'), [1, 2])
     """
 
     labels: tuple[str, ...]

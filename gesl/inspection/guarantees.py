@@ -126,7 +126,7 @@ class HeldOutScore:
 
     @property
     def accuracy(self) -> float:
-        return 1 - self.errors / self.items
+        return (self.items - self.errors) / self.items
 
     def certified_accuracy(self, delta: float, models: int = 1) -> float:
         return 1 - error_bound(self.errors, self.items, delta, models)

@@ -82,8 +82,8 @@ def fit_curve(name: str, estimators: Sequence[Classifier], parts: Parts, includi
         curves.append(ModelCurve(**vars(curve), name=name, models=[*map(path.model, range(len(curve.values)))]))
         for model in curves[-1].models:
             model.reading_ = parts.data.reading
-    steps = [(curve.accuracies[step], curve.sizes[step]) for curve in curves for step in [curve.step_of(including)]]
-    return curves[choose(*np.transpose(steps), tolerance=0)]
+    accuracies, sizes = np.transpose([(c.accuracies[at], c.sizes[at]) for c in curves for at in [c.step_of(including)]])
+    return curves[choose(accuracies, sizes, tolerance=0)]
 
 
 def curve_for(request: Request, parts: Parts) -> ModelCurve:

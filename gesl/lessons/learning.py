@@ -63,7 +63,7 @@ def recover_costs(beta: float, eta_gamma: float, alpha: float, lam: float) -> Re
 
 
 @dataclass(frozen=True, eq=False)
-class TestedModel:
+class ScoredModel:
     """A model, its loss on new pairs, and which of the test items it gets right, in a random order."""
 
     model: Any
@@ -71,7 +71,7 @@ class TestedModel:
     correct: np.ndarray
 
     @classmethod
-    def of(cls, data: Dataset, training_items: int, beta: float) -> "TestedModel":
+    def of(cls, data: Dataset, training_items: int, beta: float) -> "ScoredModel":
         order = np.random.default_rng(0).permutation(len(data))
         train, test = data.take(order[:training_items]), data.take(order[training_items:])
         model = GESLClassifier(beta=beta, eta_gamma=0.3, alpha=0.1, pairing="random", lam=5, random_state=0)

@@ -84,9 +84,9 @@ class LandmarkClassifier(SimilarityClassifier):
         problem = LandmarkProblem.of(self, X, y)
         if is_auto(self.lam):
             path = problem.path()
-            vars(self).update(path.attributes(path.cross_validated_step()))
+            self.__dict__.update(path.attributes(path.cross_validated_step()))
         else:
-            vars(self).update(problem.path(ladder_to(float(self.lam))).attributes(-1))
+            self.__dict__.update(problem.path(ladder_to(float(self.lam))).attributes(-1))
         return self
 
     @using_n_jobs

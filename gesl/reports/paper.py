@@ -80,7 +80,9 @@ def _study(page: Document, comparison: Comparison) -> None:
 def _example(page: Document, rerun: Rerun) -> None:
     model, kind = rerun.example, rerun.data.item_kind
     classes = model.classes_.tolist()
-    page.heading(f"{'Table 1' if kind == 'strings' else 'Figure 10'}: a set of {len(rerun.origins)} reasonable points")
+    page.heading(
+        f"{'Table 1' if not kind.is_pictured else 'Figure 10'}: a set of {len(rerun.origins)} reasonable points"
+    )
     page.paragraph(
         f"From {rerun.protocol.example_items:,} training items, λ = {model.lam_:g} leaves a model that is small "
         f"enough to read. It gets {rerun.example_accuracy:.1%} of the first repeat's test items right."
@@ -95,7 +97,7 @@ def _example(page: Document, rerun: Rerun) -> None:
     width = max(map(len, rows))
     page.table(["Class", *map(str, range(1, width))], [row + [""] * (width - len(row)) for row in rows])
     page.paragraph("Each class's points, heaviest first.", "small")
-    if kind == "strings":
+    if not kind.is_pictured:
         page.heading("Table 2: telling fragments of those points")
         page.table(
             ["Fragment", "Speaks for", *(f"Items in {name}" for name in classes), "Found in"],

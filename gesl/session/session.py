@@ -236,7 +236,7 @@ class Session:
         uses: list[Use] = []
         return partial(triage, data, test, self.parts.seed, on_step=on_step)
 
-    def view(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def view(self, key: tuple[Any, ...], compute: Callable[[], Value]) -> Value:
         """What a page derives from a result, cached so that the next click need not derive it again."""
         with caching(SHARED):
             return self._views.get(key, compute)

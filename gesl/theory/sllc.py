@@ -52,7 +52,13 @@ class SLLCBound(Bound):
 def sllc_bound(
     *, empirical_loss: float, n: int, beta: float, gamma: float, delta: float = 0.05, tau: float = 1.0
 ) -> SLLCBound:
-    """The slides' bound for one matrix. Its constants differ from those of their own general theorem."""
+    """The slides' bound for one matrix. Its constants differ from those of their own general theorem.
+
+    Examples
+    --------
+    >>> bool(gesl.sllc_bound(empirical_loss=0.1, n=500, beta=1e-3, gamma=0.1).vacuous)
+    True
+    """
     return SLLCBound(
         check_number("empirical_loss", empirical_loss, closed=True),
         check_count("n", n),

@@ -117,6 +117,12 @@ def stability_bound(
     """Theorem 5 for any `loss`, which for the hinge is Theorem 6. `n` is N_T, and `alpha` is pairs / N_T².
 
     Given the items' `lengths` in place of `max_length`, it is Theorem 7, which needs no greatest length.
+
+    Examples
+    --------
+    >>> bound = gesl.stability_bound(empirical_loss=0.1363, n=1000, alpha=0.1, beta=1e-4, eta_gamma=0.3, max_length=14)
+    >>> f"{bound.value:.3g}", bool(bound.vacuous)
+    ('7.24e+06', True)
     """
     if lengths is not None:
         lengths = np.asarray(lengths).ravel()

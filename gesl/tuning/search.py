@@ -95,13 +95,13 @@ def _try_in_turn(task: _Task) -> list[Curve]:
 
 
 def _curve(model: Any, task: _Task) -> Curve:
-    items, targets, *held_out = task.fold
+    items, targets, held_items, held_targets = task.fold
     if task.size is None:
-        scaled = {"lam": model.lam * task.lam_share} if isinstance(model, LandmarkClassifier) else {}
-        return Curve.of(OneModel(clone(model).set_params(**scaled).fit(items, targets)), *held_out)
+        scaled = {"lam": float(model.lam) * task.lam_share} if isinstance(model, LandmarkClassifier) else {}
+        return Curve.of(OneModel(clone(model).set_params(**scaled).fit(items, targets)), held_items, held_targets)
     path = LandmarkProblem.of(model, items, targets).path([lam * task.lam_share for lam in LADDER], size=task.size)
     # Refitting many points is slow, and pointless once it has begun to overfit.
-    return Curve.of(path, held_out[0], held_out[1], _SMALLEST_LIMIT if model.refit_share < 1 else math.inf)
+    return Curve.of(path, held_items, held_targets, _SMALLEST_LIMIT if model.refit_share < 1 else math.inf)
 
 
 class Search:

@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from sklearn.datasets import dump_svmlight_file, load_breast_cancer, load_wine
 
 import gesl
+from gesl.data.dataset import Dataset
 from gesl.data.demos import DEMOS
+from gesl.edit.items import identity_of
 from gesl.kinds import to_item
 from gesl.kinds.numbers import meanings
-from gesl.model_selection.splits import split
+from gesl.model_selection.splits import Parts
 from tests.data.making import noticed, npz, read, read_files, refusal, workbook
 
 MATRIX = np.array([[1.5, 1200.25, 3], [-2.25, 950, 7], [0.5, 31000, 4], [4, 2000, 9], [3.125, 15.5, 1], [2, 7, 8]])
@@ -208,8 +210,8 @@ def test_a_wrongly_typed_row_is_refused(typed, words):
 def test_each_demo_is_of_its_kind_and_splits_without_leaks(name):
     data = gesl.demo(name)
     assert data.kind == DEMOS[name].kind and f"{len(data):,}" in DEMOS[name].about
-    parts = split(data.items, data.labels, 0)
-    assert {data.labels[at] for at in parts.test} == set(data.labels)
+    parts = Parts.of(data, 0)
+    assert set(parts.test.labels) == set(data.labels)
     assert abs(len(parts.train) / len(data) - 0.6) < 0.02
 
 
@@ -222,6 +224,6 @@ def test_scikit_learns_sets_come_through_unchanged(name, load):
 
 def test_repeats_of_a_vector_stay_in_one_part():
     items = [np.array([at % 20, (0.0, -0.0)[at // 20 % 2], (np.nan, -np.nan)[at // 40]]) for at in range(80)]
-    parts = split(items, ["ab"[at % 2] for at in range(80)], 0)
-    values = [{at % 20 for at in part} for part in (parts.train, parts.validation, parts.test)]
+    parts = Parts.of(Dataset(items, ["ab"[at % 2] for at in range(80)], "vectors"), 0)
+    values = [{*map(identity_of, part.items)} for part in (parts.train, parts.validation, parts.test)]
     assert [len(part) for part in values] == [12, 4, 4]

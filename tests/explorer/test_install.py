@@ -3,8 +3,12 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 import gesl
 from tests.explorer.driver import ROOT, Visitor, served
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_wheel_carries_the_explorer_and_the_demos(browser, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 import gesl
 from gesl.cache import Cache
+from gesl.config import Budget
 from gesl.session.jobs import Job, Queue, publish
 from gesl.ui.launch import server_arguments
 from gesl.work import report
@@ -14,7 +15,7 @@ WAIT = 60
 
 
 def submitted(pool, work, is_awaited=lambda: True):
-    pool.submit(job := Job(None, work, is_awaited))
+    pool.submit(job := Job(None, work, is_awaited, Budget()))
     return job
 
 

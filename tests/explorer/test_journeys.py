@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 import gesl
 from tests.explorer import files
 
+pytestmark = pytest.mark.slow
+
 
 def as_file(name, content):
     file = io.BytesIO(content)
@@ -34,7 +36,8 @@ def test_a_word_list_with_changed_settings_fills_every_page(visit, tmp_path):
     assert [trace["name"] for trace in visitor.plot()] == ["Levenshtein", "The model shown", "GESL"]
 
     model, accuracy = gesl.load(visitor.download("Model", tmp_path)), visitor.figure("GESL accuracy")
-    train, validation, test = gesl.split(gesl.read(as_file(*files.words())), (0.6, 0.2, 0.2), 0)
+    rest, test = gesl.split(gesl.read(as_file(*files.words())))
+    train, validation = gesl.split(rest, (0.75, 0.25))
     assert (model.eta_gamma_, model.alpha_) == (0.4, 0.2)
     assert model.beta_ > gesl.GESL(random_state=0).fit(train.items, train.labels).beta_
     assert accuracy == f"{model.score(validation.items, validation.labels):.1%}"

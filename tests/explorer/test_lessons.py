@@ -7,11 +7,10 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 import gesl
-from gesl.inspection.guarantees import bound_of
+from gesl.inspection.guarantees import edit_bound
 from gesl.lessons.edits import EditTable, moved_and_turned, nearest_digit
-from gesl.lessons.learning import recover_costs
+from gesl.lessons.learning import ScoredModel, recover_costs
 from gesl.lessons.plane import CLUSTER_SIZE, Plane
-from gesl.triaging.results import Evidence
 
 
 @pytest.mark.parametrize(("a", "b"), [("ab", "ba"), ("night", "nuit"), ("", "ab"), ("", ""), ("aaaa", "bb")])
@@ -60,7 +59,7 @@ def test_more_pairs_or_a_heavier_penalty_recover_the_planted_costs():
 
 
 def test_no_beta_makes_the_bound_speak_but_a_test_certifies():
-    light, heavy = (Evidence.of(gesl.demo("words"), 1_000, beta) for beta in (1e-4, 1e6))
-    assert all(bound_of(one.model.similarity_, 0.2).vacuous for one in (light, heavy))
+    light, heavy = (ScoredModel.of(gesl.demo("words"), 1_000, beta) for beta in (1e-4, 1e6))
+    assert all(edit_bound(one.model.similarity_, 0.2).vacuous for one in (light, heavy))
     assert light.score_on(40).certified_accuracy(0.05) < 0.75 <= light.score_on(600).certified_accuracy(0.05)
-    assert heavy.right.mean() < 0.6
+    assert heavy.correct.mean() < 0.6

@@ -3,7 +3,6 @@
 import base64
 import math
 from collections import Counter
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,12 +12,13 @@ from sklearn.metrics import confusion_matrix
 
 import gesl
 from gesl.data.write import dataset_table, write_table
+from gesl.edit.script import Step
 from gesl.inspection.guarantees import HeldOutPairs, goodness_of, large_number
 from gesl.inspection.operations import CostView, distinct_pairs, pairs_using
-from gesl.inspection.runs import Result, train_run
+from gesl.inspection.runs import Request, Result, train_run
 from gesl.inspection.space import Space, confusion, most_swayed, weighted_points
 from gesl.kinds.drawings import tree_drawing
-from gesl.method import Settings
+from gesl.methods import method_named
 from gesl.model_selection.measures import lead_in_words
 from gesl.model_selection.splits import Parts
 from tests.explorer.files import sampled
@@ -26,7 +26,8 @@ from tests.explorer.files import sampled
 
 @pytest.fixture(scope="module", params=["words", "languages"])
 def result(request):
-    run = train_run(Parts.of(sampled(request.param, 300), 1), Settings(seed=1))
+    parts = Parts.of(sampled(request.param, 300), 1)
+    run = train_run(Request(*parts.key, method_named("gesl", "strings")), parts)
     return Result(run, run.curve.best)
 
 
@@ -42,18 +43,19 @@ def test_each_model_of_a_run_is_the_one_that_the_library_fits(result):
 def test_the_baseline_is_as_good_as_either_shape_and_shares_the_refit(result):
     train, validation, baseline = result.run.parts.train, result.run.parts.validation, result.run.baseline
     for shape in ("linear", "exponential"):
-        rival = gesl.LandmarkClassifier(gesl.Levenshtein(shape), lam=baseline.lams[baseline.best], random_state=1)
+        rival = gesl.LandmarkClassifier(gesl.Levenshtein(shape), lam=baseline.values[baseline.best], random_state=1)
         score = rival.fit(train.items, train.labels).score(validation.items, validation.labels)
         assert score <= baseline.accuracies[baseline.best] + 0.003
-    assert (
-        train_run(result.run.parts, replace(result.run.settings, refit_share=0.2)).baseline.models[0].refit_share == 0.2
-    )
+    assert train_run(result.run.request.but(refit_share=0.2), result.run.parts).baseline.models[0].refit_share == 0.2
 
 
 def test_a_verdict_owns_up_to_losses_and_ties():
     right = np.arange(200) < 150
-    assert "25.0 percentage points behind them: more than chance" in lead_in_words("We", right, "them", right | True)
-    assert "a tie" in lead_in_words("We", np.arange(200) < 152, "them", right)
+    items = sampled("words", 200)
+    behind = lead_in_words("We", right, "them", right | True, items)
+    assert behind == "We is 25.0 percentage points behind them on 200 validation items: more than chance explains."
+    assert "a tie" in lead_in_words("We", np.arange(200) < 152, "them", right, items)
+    assert "a tie" in lead_in_words("We", right, "them", right | True, items.take(np.arange(200) // 50))
 
 
 def test_the_views_of_the_space(result):
@@ -62,7 +64,7 @@ def test_the_views_of_the_space(result):
     scores = model.decision_function(validation.items).reshape(held, -1)
     assert space.along_classifier(0)[:held, 0] == pytest.approx(scores[:, 0])
     assert np.abs(space.by_pca(0)) == pytest.approx(np.abs(PCA(2, svd_solver="full").fit_transform(space.similarities)))
-    assert space.is_mistake.sum() == (~result.right).sum()
+    assert space.is_mistake.sum() == (~result.correct).sum()
 
     point = weighted_points(model)[0]
     assert abs(point.weight) == np.abs(model.coef_).max()
@@ -85,7 +87,10 @@ def test_held_out_loss_and_goodness_follow_their_definitions(result):
     alike = costs.similarity(few.items, model.reasonable_items_)
     sides = [alike[:, used & ((model.reasonable_labels_ == own) == side)].mean(axis=1) for side in (True, False)]
     assert not stood_in
-    assert goodness.margins == pytest.approx(np.where(np.array(few.labels) == own, 1, -1) * (sides[0] - sides[1]) / 2)
+    signs, votes = np.where(np.array(few.labels) == own, 1, -1), np.where(model.reasonable_labels_ == own, 1, -1)
+    assert goodness.balanced.margins == pytest.approx(signs * (sides[0] - sides[1]) / 2)
+    assert goodness.margins == pytest.approx(signs * (alike * votes)[:, used].mean(axis=1))
+    assert goodness.tau == used.sum() / len(parts.train)
 
 
 def test_a_cell_leads_to_pairs_that_use_it(result):
@@ -105,7 +110,18 @@ def test_a_large_alphabet_shows_what_is_searched_for_and_most_used():
     assert view.symbol(view.axis("most used")[1]) == commonest
     assert rare not in map(view.symbol, view.axis("clustered"))
     assert rare in map(view.symbol, view.axis("clustered", rare.lower()))
-    assert not view.minus(view).costs.any()
+
+
+def test_a_difference_of_costs_is_taken_symbol_by_symbol():
+    first, second = (
+        gesl.GESL(random_state=0).fit(data.items, data.labels) for data in gesl.split(sampled("glycans", 160))
+    )
+    difference = CostView.of(first).minus(CostView.of(second))
+    assert {*difference.alphabet} == {*first.alphabet_} & {*second.alphabet_} != {*first.alphabet_}
+    assert difference.learned.sum() > 50
+    for row, column in np.argwhere(difference.learned):
+        step = Step(difference.symbol(row), difference.symbol(column), None, None)
+        assert difference.costs[row, column] == first.step_cost(step) - second.step_cost(step)
 
 
 def test_pairs_never_repeat_an_item():

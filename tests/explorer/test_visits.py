@@ -13,6 +13,8 @@ import gesl
 from tests.explorer import files
 from tests.explorer.driver import Visitor, served
 
+pytestmark = pytest.mark.slow
+
 CONTENT = {
     "": "GESL accuracy",
     "train": "Did the solver converge?",

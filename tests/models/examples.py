@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from gesl.kinds import kind_of
+from gesl.methods import method_named
 from tests.reference import random_string, random_tree, two_languages
 
 _LETTERS = {"north": "aabbcdef", "south": "cdefgghh", "west": "aahhxyzz"}
@@ -41,3 +43,7 @@ def misreadings(count, seed=0):
 
 
 EDIT_SETS = {"text": two_languages, "classes": three_languages, "tokens": token_lists, "trees": two_forests}
+
+
+def classifier_for(items, **settings):
+    return method_named(None, kind_of(items).name).build(**settings)

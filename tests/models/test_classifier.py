@@ -10,8 +10,10 @@ import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier
 from gesl.choices import LADDER
 from gesl.data.demos import demo
-from gesl.models import landmarks
-from tests.models.examples import EDIT_SETS, three_clouds, three_languages
+from gesl.model_selection.curves import choose
+from gesl.models import base, landmark_path
+from gesl.models.landmark_path import LandmarkPath, LandmarkProblem
+from tests.models.examples import EDIT_SETS, classifier_for, three_clouds, three_languages
 from tests.models.test_solvers import least_by_linprog, value_of
 from tests.reference import two_languages
 
@@ -48,8 +50,7 @@ def test_each_class_has_the_optimal_weights_against_the_rest():
 def test_a_model_on_the_path_is_the_one_that_fit_gives(share):
     words, labels = three_languages(60)
     automatic = GESLClassifier(refit_share=share, random_state=0)
-    training = Training(automatic, words, labels)
-    on_path = training.model_at(training.path(), LADDER.index(2.0))
+    on_path = automatic.fit_path(words, labels).model(LADDER.index(2.0))
     for model in (on_path, automatic.fit(words, labels)):
         alone = GESLClassifier(lam=model.lam_, refit_share=share, random_state=0).fit(words, labels)
         assert np.array_equal(alone.coef_, model.coef_) and alone.reasonable_items_ == model.reasonable_items_
@@ -63,8 +64,18 @@ def test_a_refit_fits_better_with_no_more_points():
 
 
 def test_an_automatic_lambda_takes_the_smallest_of_the_nearly_best_within_the_cap():
-    steps = LambdaPath(np.array([5, 4, 3, 2, 1]), np.tri(5, 4, -1)[:, None], np.arange(5), most_points=3)
-    assert steps.best(np.array([0.95, 0.7, 0.8, 0.801, 0.9])) == 2
+    path = LandmarkPath(None, [5, 4, 3, 2, 1], np.tri(5, 4, -1)[:, None], most_points=3)
+    assert choose(np.array([0.95, 0.7, 0.8, 0.801, 0.9]), np.arange(5), path.eligible) == 2
+
+
+def test_the_folds_that_choose_lambda_learn_their_costs_without_the_held_out_items(monkeypatch):
+    learned_from, scored, fit, similarity = {}, [], gesl.GESL.fit, gesl.GESL.similarity
+    monkeypatch.setattr(gesl.GESL, "fit", lambda own, X, y: learned_from.update({own: {*X}}) or fit(own, X, y))
+    monkeypatch.setattr(gesl.GESL, "similarity", lambda own, X, Y: scored.append((own, {*X})) or similarity(own, X, Y))
+    words, labels = two_languages(90)
+    GESLClassifier(random_state=0).fit(words, labels)
+    held_out = [items for costs, items in scored if not items & learned_from[costs]]
+    assert len(held_out) == 3 and set().union(*held_out) == {*words}
 
 
 def test_a_lambda_that_leaves_no_point_says_so_and_still_predicts():
@@ -74,11 +85,11 @@ def test_a_lambda_that_leaves_no_point_says_so_and_still_predicts():
 
 
 def test_caps_on_landmarks_and_rows_are_said_and_keep_every_class(monkeypatch):
-    monkeypatch.setattr(landmarks, "MAX_ROWS", 300)
+    monkeypatch.setattr(landmark_path, "MAX_ROWS", 300)
     words, labels = two_languages(600)
     labels[:2] = ["rare", "rare"]
     model = LandmarkClassifier(Levenshtein(), lam=1, max_landmarks=10, random_state=0)
-    training = Training(model, words, labels)
+    training = LandmarkProblem.of(model, words, labels)
     assert training.matrix.shape == (300, 10) and {0, 1} <= {*training.landmarks} <= {*training.rows}
     assert [notice.split(" of the ")[0][-3:] for notice in model.fit(words, labels).notices_] == ["300", " 10"]
     assert set(model.reasonable_points_) <= set(training.landmarks)
@@ -87,13 +98,13 @@ def test_caps_on_landmarks_and_rows_are_said_and_keep_every_class(monkeypatch):
 def test_a_matrix_for_each_class_lowers_the_cap_on_landmarks():
     items, labels = three_clouds(600)
     model = classifier_for(items, beta=0.1, gamma=0.01, kernel_pca=False, random_state=0)
-    assert Training(model, items, labels).matrix.shape == (3, 600, landmarks.DEFAULT_LANDMARKS // 3)
+    assert LandmarkProblem.of(model, items, labels).matrix.shape == (3, 600, landmark_path.DEFAULT_LANDMARKS // 3)
 
 
 def test_prediction_in_blocks_equals_prediction_at_once(monkeypatch):
     model = GESLClassifier(lam=1, random_state=0).fit(WORDS, LABELS)
     whole = model.decision_function(WORDS)
-    monkeypatch.setattr(landmarks, "_BLOCK_CELLS", 1_400)
+    monkeypatch.setattr(base, "_BLOCK_CELLS", 1_400)
     assert np.array_equal(model.decision_function(WORDS), whole)
     assert model.predict([]).shape == (0,)
 
@@ -183,7 +194,7 @@ def test_a_bad_setting_is_named_and_the_trained_model_stays(wrong):
     before = model.decision_function(WORDS)
     with pytest.raises(InputError, match=next(iter(wrong))):
         model.set_params(**wrong).fit(WORDS, LABELS)
-    assert np.array_equal(model.decision_function(WORDS), before)
+    assert np.array_equal(model.set_params(n_jobs=None).decision_function(WORDS), before)
 
 
 @pytest.mark.parametrize(
@@ -226,8 +237,8 @@ def test_the_smallest_set_trains():
 
 def test_a_data_set_beyond_the_rows_used_may_have_a_larger_model(monkeypatch):
     words = demo("words").take(range(0, 2_600, 4))
-    monkeypatch.setattr(landmarks, "POINTS_PER_CLASS", 3)
+    monkeypatch.setattr(landmark_path, "POINTS_PER_CLASS", 3)
     capped = GESLClassifier(random_state=0).fit(words.items, words.labels)
-    monkeypatch.setattr(landmarks, "MAX_ROWS", len(words) - 1)
+    monkeypatch.setattr(landmark_path, "MAX_ROWS", len(words) - 1)
     grown = GESLClassifier(random_state=0).fit(words.items, words.labels)
     assert len(capped.reasonable_points_) <= 3 < len(grown.reasonable_points_) <= 103

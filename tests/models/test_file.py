@@ -12,7 +12,7 @@ from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshte
 from gesl.kinds import to_item
 from gesl.model_file import from_json, to_json
 from gesl.models.fixed import FixedCosts, with_cost
-from tests.models.examples import EDIT_SETS, misreadings, three_clouds
+from tests.models.examples import EDIT_SETS, classifier_for, misreadings, three_clouds
 from tests.reference import two_languages
 
 WORDS, LABELS = two_languages(30)
@@ -114,7 +114,7 @@ def test_a_write_that_fails_halfway_leaves_the_old_file(tmp_path, monkeypatch):
         (b"[" * 100_000, "no model file"),
         (b'{"format": "gesl-model", "version": 1, "mod', "cut short"),
         (b'{"a": 1}', "no GESL model"),
-        (b'{"format": "gesl-model", "version": 2}', "version 2.*Upgrade"),
+        (b'{"format": "gesl-model", "version": 3}', "version 3.*Upgrade"),
         (b'{"format": "gesl-model"}', "version is missing"),
         (b'{"format": "gesl-model", "version": 1}', "'model' is missing"),
     ],

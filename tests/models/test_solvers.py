@@ -8,10 +8,13 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.exceptions import ConvergenceWarning
 
+import gesl
 from gesl import GESL, InputError
 from gesl.cache import caching, starting_warm
 from gesl.choices import LADDER
 from gesl.learn import hinge_dual, sparse_lp
+from gesl.learn.path import weights_along
+from gesl.models.landmark_path import LandmarkProblem
 from tests.reference import table_operations, two_languages
 
 WORDS, LABELS = two_languages(40)
@@ -171,8 +174,8 @@ def similarity_tables():
 def test_the_classifier_equals_linprog_along_the_path(monkeypatch):
     monkeypatch.delattr(sparse_lp, "weights_by_highs")  # our own simplex must do it all
     for name, (similarities, signs) in similarity_tables().items():
-        path = fit_path(similarities, signs[None], LADDER, None, 1)
-        for lam, weights in list(zip(LADDER, path.weights[:, 0], strict=True))[8::3]:
+        path = weights_along(similarities, signs[None], LADDER, None)
+        for lam, weights in list(zip(LADDER, path[:, 0], strict=True))[8::3]:
             least = least_by_linprog(similarities, signs, lam)
             assert value_of(weights, similarities, signs, lam) == pytest.approx(least, rel=1e-6), (name, lam)
 
@@ -180,15 +183,17 @@ def test_the_classifier_equals_linprog_along_the_path(monkeypatch):
 def test_an_answer_without_a_certificate_is_solved_again(monkeypatch):
     monkeypatch.setattr(sparse_lp, "_ACCEPTED_GAP", -1)
     similarities, signs = similarity_tables()["noise"]
-    weights = fit_path(similarities, signs[None], [3.0, 1.0], None, 1).weights[-1, 0]
+    weights = weights_along(similarities, signs[None], [3.0, 1.0], None)[-1, 0]
     assert value_of(weights, similarities, signs, 1) == pytest.approx(least_by_linprog(similarities, signs, 1))
 
 
 def test_a_refit_solves_the_lighter_programme_on_the_chosen_points():
     similarities, signs = similarity_tables()["noise"]
-    path = fit_path(similarities, signs[None], [100.0, 5.0], None, 1)
-    chosen, refitted = path.weights[1, 0] != 0, path.refitted(similarities, signs[None], 0.1, 1)
+    model, rows = gesl.GESLClassifier(refit_share=0.1), np.arange(len(signs))
+    problem = LandmarkProblem(model, None, rows, np.arange(2), (signs > 0).astype(int), rows, rows, similarities, 0)
+    path = problem.path([100.0, 5.0])
+    chosen, refitted = path.chosen[1, 0] != 0, path.weights(1)[0]
     assert 0 < chosen.sum() < 20
-    assert not refitted.weights[0].any() and not refitted.weights[1, 0, ~chosen].any()
+    assert not path.weights(0).any() and not refitted[~chosen].any()
     least = least_by_linprog(similarities[:, chosen], signs, 0.5)
-    assert value_of(refitted.weights[1, 0], similarities, signs, 0.5) == pytest.approx(least)
+    assert value_of(refitted, similarities, signs, 0.5) == pytest.approx(least)

@@ -79,7 +79,7 @@ _WORK = {
     ),
     "neighbours": (
         lambda: NeighboursClassifier(Levenshtein()).fit(WORDS, LABELS).predict(WORDS),
-        {"Finding neighbours"},
+        {"Predicting"},
     ),
     "tune": (
         lambda: tune(WORDS, LABELS, (WORDS, LABELS), 5, 0, alpha=0.1, pairing="random", eta_gamma=0.3, blend=0),

@@ -6,6 +6,7 @@ from scipy.stats import binom, binomtest
 
 from gesl import InputError, edit_script, stability_bound
 from gesl.edit.tree import Tree
+from gesl.settings import ETA_GAMMA
 from gesl.theory.certificate import accuracy_interval, error_bound, paired_p_value
 from gesl.theory.goodness import Goodness, landmarks_for_hinge, landmarks_for_margin
 from gesl.theory.stability import LengthTail
@@ -74,17 +75,19 @@ def test_bad_settings_of_the_bound_are_named(wrong):
 
 
 def test_the_margin_is_the_papers():
-    assert margin_of(0.3) == pytest.approx((math.exp(0.3) - 1) / (math.exp(0.3) + 1))
+    assert ETA_GAMMA.name_of(0.7) == f"0.7 (γ {(math.exp(0.7) - 1) / (math.exp(0.7) + 1):.2f})"
 
 
 def test_goodness_of_a_worked_example():
     similarities = np.array([[0.8, 0.6, 0.4, 0.0], [0.1, 0.1, 0.1, 0.5], [0.4, 0.4, 0.4, 0.2]])
     items, points = np.array([True, False, False]), np.array([True, True, True, False])
-    goodness = Goodness.measured(similarities, items, points)
+    plain = Goodness.measured(similarities, items, points, 0.5)
+    assert plain.margins == pytest.approx([0.45, 0.05, -0.25])
+    goodness = plain.balanced
     assert goodness.margins == pytest.approx([0.3, 0.2, -0.1]) and goodness.tau == 0.5
     assert goodness.violations(0.25) == pytest.approx(2 / 3)
     assert goodness.hinge(0.25) == pytest.approx((0 + 0.2 + 1.4) / 3)
-    assert Goodness.measured(similarities - 0.9, items, points).margins == pytest.approx(goodness.margins)
+    assert Goodness.measured(similarities - 0.9, items, points, 1).balanced.margins == pytest.approx(goodness.margins)
     assert all(goodness.hinge(gamma) >= goodness.violations(0) for gamma in goodness.gammas)
 
 
@@ -99,7 +102,7 @@ def test_clopper_pearson_is_the_rate_at_which_so_few_errors_have_chance_delta(er
     assert binom.cdf(errors, items, error_bound(errors, items, 0.05)) == pytest.approx(0.05)
     assert binom.cdf(errors, items, error_bound(errors, items, 0.05, models=5)) == pytest.approx(0.01)
     exact = binomtest(items - errors, items).proportion_ci()
-    assert accuracy_interval(np.arange(items) >= errors) == pytest.approx((exact.low, exact.high))
+    assert accuracy_interval(items - errors, items) == pytest.approx((exact.low, exact.high))
 
 
 def test_all_wrong_certifies_nothing():

@@ -6,16 +6,21 @@ from scipy import stats
 from sklearn.frozen import FrozenEstimator
 
 import gesl
-from gesl.method import Settings
+from gesl.inspection.runs import Request
+from gesl.methods import method_named
 from gesl.papers.comparison import Comparison, Series, compare, resampled_p_value
 from gesl.papers.design import STUDIES, design_for
 from gesl.papers.trials import Attempt, Outcome, chosen, draws, run_attempt
 from gesl.plot.comparison import accuracy_curves, size_curves
 
 
+def request_for(data):
+    return Request("", 0, method_named(None, data.kind))
+
+
 @pytest.fixture(scope="module")
 def words():
-    return sampled(gesl.demo("words"), 150, 0)
+    return gesl.sample(gesl.demo("words"), 150, 0)
 
 
 def test_no_item_or_repeat_of_one_is_in_two_parts(words):
@@ -32,7 +37,11 @@ def test_no_item_or_repeat_of_one_is_in_two_parts(words):
 def test_a_trial_scores_what_the_estimators_give(words, share):
     (draw,) = draws(words, 90, 30, 30, 1, 0)
     (scores,) = run_attempt(Attempt(draw, (gesl.GESL(beta=1e-3),), 50, (80,), refit_shares=(share,)))
-    score, learning, train = chosen(scores), sampled(draw.pool, 50, draw.seed), sampled(draw.pool, 80, draw.seed + 1)
+    score, learning, train = (
+        chosen(scores),
+        gesl.sample(draw.pool, 50, draw.seed),
+        gesl.sample(draw.pool, 80, draw.seed + 1),
+    )
     costs = gesl.GESL(beta=1e-3, random_state=draw.seed).fit(learning.items, learning.labels)
     model = gesl.LandmarkClassifier(FrozenEstimator(costs), lam=score.lam, refit_share=share)
     model.fit(train.items, train.labels)
@@ -42,8 +51,11 @@ def test_a_trial_scores_what_the_estimators_give(words, share):
 
 def test_the_choice_looks_at_validation_and_size_only():
     empty, small, best, lucky = (
-        Outcome(0, 9, 0, 0.5, 0.5), Outcome(0, 5, 10, 0.7, 0.6), Outcome(0, 2, 40, 0.8, 0.6), Outcome(1, 1, 90, 0.801, 0.99),
-    )  # fmt: skip
+        Outcome(0, 9, 0, 0.5, 0.5),
+        Outcome(0, 5, 10, 0.7, 0.6),
+        Outcome(0, 2, 40, 0.8, 0.6),
+        Outcome(1, 1, 90, 0.801, 0.99),
+    )
     assert [chosen([empty, small, best, lucky], within) for within in (np.inf, 20, 5)] == [best, small, small]
 
 
@@ -70,7 +82,7 @@ def test_the_paired_test_is_students_without_overlap_and_keeps_its_level_with_it
     ],
 )
 def test_the_verdict_says_who_leads_and_whether_it_is_chance(words, ours, words_used):
-    design = design_for(words, Settings(), False, 3)
+    design = design_for(words, request_for(words), False, 3)
     series = [
         Series(method, (tuple([Outcome(0, 1, 30, 0.5, test)] for test in tests),))
         for method, tests in zip(design.methods, (ours, [0.70, 0.71, 0.72]), strict=True)
@@ -83,14 +95,14 @@ def test_the_verdict_says_who_leads_and_whether_it_is_chance(words, ours, words_
     [
         ("words", list(STUDIES), {"GESL", "Levenshtein", "Transducer"}),
         ("digits", ["classifier_items"], {"GESL", "Levenshtein", "Transducer"}),
-        ("glycans", ["alpha"], {"GESL", "Unit costs"}),
+        ("glycans", ["alpha"], {"GESL", "Unit-cost"}),
         ("wine", ["classifier_items"], {"SLLC", "Plain bilinear"}),
     ],
 )
 def test_studies_run_on_every_kind_and_draw_as_they_go(demo, studies, methods):
-    data = sampled(gesl.demo(demo), 32, 0)
+    data = gesl.sample(gesl.demo(demo), 32, 0)
     for study in studies:
-        first, *_, last = compare(study, data, repeats=2)
+        first, *_, last = compare(study, data, request_for(data), repeats=2)
         assert "waits" in first.verdict()
         assert 0 < len(first.table()) < len(last.table()) == len(last.series) * len(last.xs) * 2
         assert {row["method"].split(",")[0] for row in last.table()} == methods
@@ -101,41 +113,44 @@ def test_studies_run_on_every_kind_and_draw_as_they_go(demo, studies, methods):
 
 def test_the_users_settings_reach_the_trials_even_where_a_sample_lacks_a_ruled_symbol(words):
     rare = replace(words, items=["straße", *words.items[1:]])
-    settings = Settings(blend=1.0, constraints=(("ß", "s", "<=", 0.0),))
+    settings = request_for(words).but(blend=1.0, constraints=(("ß", "s", "<=", 0.0),))
     *_, last = compare("neighbours", rare, settings, rival=False, repeats=2)
     blended, plain = (series.values("test") for series in last.series)
     assert np.array_equal(blended, plain)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results(words):
     distributed = pytest.importorskip("distributed")
     settings = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "processes": False}
-    *_, here = compare("neighbours", sampled(words, 40, 0), repeats=2)
+    *_, here = compare("neighbours", gesl.sample(words, 40, 0), request_for(words), repeats=2)
     with distributed.LocalCluster(n_workers=1, **settings) as workers, gesl.cluster(workers.scheduler_address):
-        *_, there = compare("neighbours", sampled(words, 40, 0), repeats=2)
+        *_, there = compare("neighbours", gesl.sample(words, 40, 0), request_for(words), repeats=2)
         assert workers.scheduler.n_tasks > 0
     assert there.table() == here.table()
 
 
 def test_sizes_shrink_for_slow_items_and_stay_within_the_data():
-    quick, slow = (design_for(gesl.demo(name), Settings(), True, 5).sizes for name in ("words", "digits10"))
+    quick, slow = (
+        design_for(gesl.demo(name), request_for(gesl.demo(name)), True, 5).sizes for name in ("words", "digits10")
+    )
     assert slow.cost_items[-1] < quick.cost_items[-1] <= quick.pool <= 2_600 - quick.validation - quick.test
     assert slow.cost_items[0] >= 20
 
 
 def test_the_transducer_sits_out_on_long_items_and_says_so(words):
-    design = design_for(replace(words, items=[item * 100 for item in words.items]), Settings(), True, 5)
+    design = design_for(replace(words, items=[item * 100 for item in words.items]), request_for(words), True, 5)
     assert [method.name for method in design.methods] == ["GESL", "Levenshtein"]
     assert "transducer is left out" in Comparison(STUDIES["alpha"], (), (), design, 0, 1).protocol()
 
 
 def test_mistakes_are_named_before_any_work_and_work_can_be_cancelled(words):
     with pytest.raises(gesl.InputError, match="Give 30 or more"):
-        compare("alpha", sampled(words, 20, 0))
+        compare("alpha", gesl.sample(words, 20, 0), request_for(words))
     with pytest.raises(gesl.InputError, match="Choose from: cost_items, classifier_items"):
-        compare("alpha", gesl.demo("wine"))
+        compare("alpha", gesl.demo("wine"), request_for(gesl.demo("wine")))
     seen = []
     with pytest.raises(gesl.Cancelled), gesl.watch(cancelled=lambda: len(seen) > 1):
-        for result in compare("alpha", words):
+        for result in compare("alpha", words, request_for(words)):
             seen.append(result)
     assert not seen[-1].finished

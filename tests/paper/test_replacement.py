@@ -9,7 +9,7 @@ from gesl.model_file import from_json, to_json
 
 def parts(demo, items, spares):
     data = gesl.demo(demo)
-    return sampled(data, items, 0), sampled(data, spares, 1)
+    return gesl.sample(data, items, 0), gesl.sample(data, spares, 1)
 
 
 @pytest.mark.parametrize("settings", [{}, {"loss": "logistic", "symmetric": True, "blend": 0.5}])

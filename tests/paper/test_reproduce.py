@@ -14,7 +14,7 @@ from gesl.papers.trials import draws
 
 
 def write_words(path, count):
-    data = sampled(gesl.demo("words"), count, 0)
+    data = gesl.sample(gesl.demo("words"), count, 0)
     rows = (
         f"{item},{label.replace('french', '<i>french')}" for item, label in zip(data.items, data.labels, strict=True)
     )
@@ -66,7 +66,7 @@ def test_a_stopped_run_resumes_to_the_same_report(tmp_path, capsys):
 
 
 def test_digits_are_even_against_odd_and_claims_follow_the_figures():
-    result = rerun(PROTOCOLS["digits"], sampled(gesl.demo("digits10"), 50, 0), True, Checkpoint(), 0)
+    result = rerun(PROTOCOLS["digits"], gesl.sample(gesl.demo("digits10"), 50, 0), True, Checkpoint(), 0)
     assert [("even", "odd")[int(digit) % 2] for digit in result.origins] == result.example.reasonable_labels_.tolist()
 
     def nearest_claim(accuracies):
@@ -84,7 +84,7 @@ def test_digits_are_even_against_odd_and_claims_follow_the_figures():
 
 
 def test_other_data_or_settings_share_no_fits():
-    words = sampled(gesl.demo("words"), 60, 0)
+    words = gesl.sample(gesl.demo("words"), 60, 0)
     relabelled = replace(words, labels=np.roll(words.labels, 1).tolist())
     keys = {draws(data, 40, 10, 10, 1, seed)[0].key for data in (words, relabelled) for seed in (0, 1)}
     assert len(keys) == 4

@@ -62,8 +62,8 @@ def test_probabilities_and_expected_counts_equal_a_sum_over_every_script(joint):
         for p, script in scripts:
             for step, times in Counter(script).items():
                 counts[step] += times * p / probabilities[i, j]
-    assert log_probabilities(coded, coded, table, 1) == pytest.approx(np.log(probabilities), rel=1e-11)
-    found, likelihood = expected_counts(coded, pairs, table, 1)
+    assert log_probabilities(coded, coded, table) == pytest.approx(np.log(probabilities), rel=1e-11)
+    found, likelihood = expected_counts(coded, pairs, table)
     assert found == pytest.approx(counts, rel=1e-11)
     assert likelihood == pytest.approx(np.log(probabilities).sum())
 
@@ -75,9 +75,9 @@ def test_long_and_lopsided_pairs_do_not_underflow():
     (coded,) = encode("abc", strings)
     expected = np.array([[slow_log_probability(x, y, table) for y in strings] for x in strings])
     assert expected[3, 3] < math.log(2) * -1_900 < expected[2, 2]  # on both sides of what plain floats can hold
-    assert log_probabilities(coded, coded, table, 1) == pytest.approx(expected, rel=1e-11)
+    assert log_probabilities(coded, coded, table) == pytest.approx(expected, rel=1e-11)
 
-    counts, likelihood = expected_counts(coded, np.argwhere(expected), table, 1)
+    counts, likelihood = expected_counts(coded, np.argwhere(expected), table)
     assert likelihood == pytest.approx(expected.sum(), rel=1e-11)
     # Every script reads each source symbol once, and writes each target symbol once.
     letters = [len(strings) * "".join(strings).count(letter) for letter in "abc"]

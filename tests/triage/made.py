@@ -1,5 +1,7 @@
 """Small data sets of every kind, with a signal that each method can find."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gesl import Dataset, Reading, Tree
@@ -35,3 +37,7 @@ def of_kind(kind, count=60, changes=7):
 
 def added(data, items, labels):
     return Dataset([*data.items, *items], [*data.labels, *labels], data.kind, reading=data.reading)
+
+
+def relabelled(data, changes):
+    return replace(data, labels=[changes.get(index, label) for index, label in enumerate(data.labels)])

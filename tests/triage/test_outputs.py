@@ -12,12 +12,15 @@ from bs4 import BeautifulSoup
 import gesl
 from gesl.cli import run
 from gesl.inspection import runs
-from gesl.reports import script as scripts
+from gesl.methods import method_named
+from gesl.model_selection import splits
+from gesl.model_selection.splits import Parts
 from gesl.reports.script import data_table, run_script, triage_script
 from gesl.reports.triage import triage_report
 from gesl.triaging import pool
 from gesl.triaging.steps import triage
-from tests.triage.made import added, of_kind, strings
+from gesl.tuning import folds
+from tests.triage.made import added, of_kind, relabelled, strings
 
 MARKUP = ["<b>bold</b>", "</script><img src=x>", '"""\n$x$ **y**', "[red]=1+1"]
 
@@ -42,7 +45,7 @@ def write_csv(path, data, separator=","):
 
 @pytest.mark.parametrize("kind", ["strings", "tokens", "trees", "bitmaps", "vectors"])
 def test_every_methods_script_gives_its_accuracy(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "MAX_TRAIN", 50)
+    monkeypatch.setattr(folds, "MAX_TRAIN", 50)
     monkeypatch.setattr(pool, "MAX_TEST", 70)
     data = of_kind(kind, 400)
     (table := tmp_path / "data.jsonl").write_bytes(data_table(data))
@@ -50,7 +53,7 @@ def test_every_methods_script_gives_its_accuracy(kind, tmp_path, monkeypatch):
     assert (result.train_items, result.test_items) == (50, 70)
     assert len({score.test.value for score in result.comparison.scores}) > 2
     for score in result.comparison.scores:
-        assert accuracy_from(triage_script(result, str(table), as_table=True, method=score)) == score.test.value
+        assert accuracy_from(triage_script(result, str(table), as_table=True, score=score)) == score.test.value
 
 
 def test_a_script_reads_as_the_user_did(tmp_path):
@@ -62,36 +65,39 @@ def test_a_script_reads_as_the_user_did(tmp_path):
     layout = {"encoding": "utf-16-le", "separator": "|", "header": False, "item_column": 1, "label_column": 3}
     result = triage(gesl.read(path, fold_case=True, groups=groups, **layout))
     linear = next(score for score in result.comparison.scores if score.role == "linear")
-    script = triage_script(result, method=linear)
+    script = triage_script(result, score=linear)
     assert accuracy_from(script) == linear.test.value
     assert accuracy_from(script, path.rename(tmp_path / "moved.csv")) == linear.test.value
     (table := tmp_path / "cleaned.jsonl").write_bytes(data_table(result.data))
-    assert accuracy_from(triage_script(result, "other.jsonl", as_table=True, method=linear), table) == linear.test.value
+    assert accuracy_from(triage_script(result, "other.jsonl", as_table=True, score=linear), table) == linear.test.value
 
 
 @pytest.mark.parametrize(
     ("kind", "settings"),
     [
-        ("strings", runs.Settings(beta=np.float64(0.01), constraints=(("a", None, "<=", 0.01),), blend=0.25, seed=2)),
-        ("trees", runs.Settings(tree_distance="selkow", loss="logistic", seed=2)),
-        ("vectors", runs.VectorSettings(kernel_pca=True, seed=2)),
+        ("strings", {"beta": np.float64(0.01), "constraints": (("a", None, "<=", 0.01),), "blend": 0.25}),
+        ("trees", {"tree_distance": "selkow", "loss": "logistic"}),
+        ("vectors", {"kernel_pca": True}),
+        ("strings", {"method": "svm"}),
+        ("strings", {"method": "levenshtein"}),
     ],
 )
 def test_a_runs_script_gives_the_validation_accuracy_shown(kind, settings, tmp_path, monkeypatch):
-    for module in (runs, scripts):
-        monkeypatch.setattr(module, "MAX_VALIDATION", 37)
+    monkeypatch.setattr(splits, "MAX_VALIDATION", 37)
     data = of_kind(kind, 220)
     (table := tmp_path / "data.jsonl").write_bytes(data_table(data))
-    trained = runs.train_run(runs.Parts.of(data, 2), settings)
-    for step in (trained.curve.best, len(trained.curve.lams) - 1):
+    parts = Parts.of(data, 2)
+    request = runs.Request(*parts.key, method_named(settings.get("method"), kind)).but(**settings)
+    trained = runs.train_run(request, parts)
+    for step in (trained.curve.best, len(trained.curve.values) - 1):
         result = runs.Result(trained, step)
         assert accuracy_from(run_script(result, str(table), as_table=True)) == result.accuracy
     with pytest.raises(gesl.InputError, match="not trained here"):
-        run_script(runs.Result(replace(trained, settings=None), 0))
+        run_script(runs.Result(replace(trained, request=None), 0))
 
 
 def test_the_command_writes_json_a_report_and_a_script_that_runs(tmp_path, capsys):
-    data, test = cleaned(strings(60, changes=5), {7: "class 0"}), strings(40, seed=1, changes=8)
+    data, test = relabelled(strings(60, changes=5), {7: "class 0"}), strings(40, seed=1, changes=8)
     test = replace(test, labels=[label.upper() for label in test.labels])
     files = [write_csv(tmp_path / "train.csv", data), "--test", write_csv(tmp_path / "test.csv", test, ";")]
     report, script = tmp_path / "report.html", tmp_path / "model.py"
@@ -131,7 +137,7 @@ def test_markup_stays_text_in_the_report():
 
 @pytest.mark.parametrize("kind", ["trees", "bitmaps"])
 def test_the_report_draws_trees_and_digits(kind):
-    data = cleaned(of_kind(kind, 50, changes=3), {4: "class 1"})
+    data = relabelled(of_kind(kind, 50, changes=3), {4: "class 1"})
     page = BeautifulSoup(triage_report(triage(data)), "html.parser")
     worst = page.find("th", string="Likelier").find_next("tr")
     assert (

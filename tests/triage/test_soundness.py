@@ -28,7 +28,7 @@ def warned(findings):
 def test_clean_demos_raise_no_warning(name):
     data = gesl.demo(name)
     assert warned(quick_findings(data)) == set()
-    assert near_repeats(pool_of(gesl.sample(data, 450), None, 0, 1)).level != "warning"
+    assert near_repeats(pool_of(gesl.sample(data, 450), None, 0)).level != "warning"
 
 
 @pytest.mark.parametrize("kind", ["strings", "tokens", "trees", "vectors"])
@@ -41,7 +41,9 @@ def test_repeats_clashes_and_leaks_name_their_items(kind):
     assert found["Leaks"].indices == (10, 11)
     assert found["Leaks"].table.rows[1][:2] == (Ref(1, in_test=True), 2)
     assert warned(found) == {"Clashing labels", "Leaks"}
-    assert quick_findings(cleaned(data, {}, found["Repeats"].indices))["Repeats"].level == "fine"
+    assert (
+        quick_findings(data.take(np.delete(np.arange(len(data)), found["Repeats"].indices)))["Repeats"].level == "fine"
+    )
 
 
 def test_rare_and_lopsided_classes():
@@ -61,17 +63,17 @@ def test_odd_lengths_and_rare_symbols():
 def test_near_repeats_are_found_in_any_part_and_across_files():
     data = strings(changes=9)
     twins = [item + "a" for item in data.items[:12]]
-    assert near_repeats(pool_of(data, None, 0, 1)).level == "fine"
-    within = near_repeats(pool_of(added(data, twins, data.labels[:12]), None, 0, 1))
+    assert near_repeats(pool_of(data, None, 0)).level == "fine"
+    within = near_repeats(pool_of(added(data, twins, data.labels[:12]), None, 0))
     assert within.indices == (*range(12), *range(80, 92))
-    across = near_repeats(pool_of(data, Dataset(twins, data.labels[:12], "strings"), 0, 1))
+    across = near_repeats(pool_of(data, Dataset(twins, data.labels[:12], "strings"), 0))
     assert across.level == "warning" and "test file holds 12" in across.answer
 
 
 def test_near_repeats_of_vectors_are_not_chance():
     data = of_kind("vectors", 400)
-    assert near_repeats(pool_of(data, None, 0, 1)).level == "fine"
-    assert near_repeats(pool_of(added(data, [data.items[5] * 1.001], ["class 1"]), None, 0, 1)).indices == (5, 400)
+    assert near_repeats(pool_of(data, None, 0)).level == "fine"
+    assert near_repeats(pool_of(added(data, [data.items[5] * 1.001], ["class 1"]), None, 0)).indices == (5, 400)
 
 
 def test_short_cuts_by_length_root_and_column():

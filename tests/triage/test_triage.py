@@ -1,19 +1,26 @@
+import itertools
+import time
+import zlib
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
-from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-import gesl
 from gesl import Dataset, InputError
-from gesl.edit.string_lanes import _choose
 from gesl.method import Method
-from gesl.methods import methods_for
-from gesl.triaging import pool
+from gesl.methods import METHODS, methods_for
+from gesl.model_selection.measures import Accuracy
+from gesl.models.base import with_parameters
+from gesl.models.linear import MajorityClassifier
+from gesl.settings import Setting
 from gesl.triaging.pool import pool_of
 from gesl.triaging.steps import triage
-from tests.triage.made import added, of_kind, strings
+from gesl.tuning import folds as folding
+from gesl.tuning.folds import Entry, Folds, cross_validate
+from tests.triage.made import added, of_kind, relabelled, strings
 
 FLIPPED = (3, 18, 40, 77, 101, 150)
 
@@ -29,7 +36,7 @@ def choices(result):
 @pytest.fixture(scope="module")
 def steps():
     data, steps = strings(160, classes=3), []
-    triage(cleaned(data, {index: data.labels[index + 1] for index in FLIPPED}), on_step=steps.append)
+    triage(relabelled(data, {index: data.labels[index + 1] for index in FLIPPED}), on_step=steps.append)
     return steps
 
 
@@ -54,9 +61,9 @@ def test_flipped_labels_are_the_top_suspects_with_their_true_neighbours(steps):
 
 
 def test_suspects_index_the_whole_file_when_it_is_sampled(monkeypatch):
-    monkeypatch.setattr(pool, "MAX_TRAIN", 60)
+    monkeypatch.setattr(folding, "MAX_TRAIN", 60)
     data = strings(200, changes=3)
-    result = triage(cleaned(data, {index: data.labels[index + 1] for index in FLIPPED}))
+    result = triage(relabelled(data, {index: data.labels[index + 1] for index in FLIPPED}))
     assert result.notices == ("The methods were trained on a sample of 60 of the 160 training items.",)
     assert sorted(one.index for one in result.suspects.ranked[: len(FLIPPED)]) == list(FLIPPED)
 
@@ -73,29 +80,57 @@ def test_test_items_play_no_part_in_the_choice():
 
 @pytest.mark.parametrize("kind", ["strings", "vectors"])
 def test_a_fold_is_scored_by_plain_fits_on_the_other_folds(kind):
-    items = pool_of(of_kind(kind), None, 0, 1)
-    train, held = (items.data.take(np.flatnonzero((items.folds == 1) == side)) for side in (False, True))
-    for method in methods_for(items):
-        (name, lam), right = list(_try_settings(items, (method, 1, 1)).items())[-1]
-        model = clone(method.candidates[name]).set_params(**{"lam": lam} if lam else {})
-        assert right.tolist() == (model.fit(train.items, train.labels).predict(held.items) == held.labels).tolist()
+    folds = pool_of(of_kind(kind), None, 0).folds(0)
+    for method in (one for one in methods_for(kind) if one.role):
+        settings = method.candidates({})[-1] | ({"lam": 1.0} if method.along == "lam" else {})
+        (validated,) = cross_validate(folds, [Entry(method, settings)])
+        model, train = method.build(**settings, random_state=0), folds.train
+        expected = cross_val_predict(model, train.items, train.labels, cv=PredefinedSplit(folds.of_item))
+        assert validated.correct.tolist() == (expected == train.labels).tolist(), method.name
+
+
+def test_a_solver_that_stopped_early_is_named(monkeypatch):
+    monkeypatch.setattr("gesl.models.vectors.sllc._ACCEPTED", -1)
+    with pytest.warns(ConvergenceWarning):
+        result = triage(of_kind("vectors"))
+    assert [notice.partition(" at a")[0] for notice in result.notices if notice.code == "unconverged"] == [
+        "SLLC: SLLC stopped"
+    ]
+
+
+def test_seconds_leave_out_the_work_of_other_threads(monkeypatch):
+    """Each clock is a counter here. Only the thread's own may be read: the others race ahead."""
+    racing = itertools.count(step=1_000)
+    monkeypatch.setattr(time, "process_time", lambda: next(racing))
+    monkeypatch.setattr(time, "thread_time", lambda: 0)
+    assert {score.seconds for score in triage(strings(40)).comparison.scores} == {0}
+
+
+@with_parameters
+class Guesser(MajorityClassifier):
+    luck: int = 0
+
+    def predict(self, X):
+        return self.classes_[[zlib.crc32(f"{item} {self.luck}".encode()) // 7 % 2 for item in X]]
 
 
 def test_a_large_grid_of_guesses_gains_nothing():
-    items, rng = pool_of(strings(500), None, 0, 1), np.random.default_rng(0)
-    guesses = Method("svm", "Guesses", {str(number): gesl.GESLClassifier() for number in range(300)})
-    tried = [{(name, None): rng.random(size) < 0.5 for name in guesses.candidates} for size in np.bincount(items.folds)]
-    luckiest = max(sum(fold[setting].sum() for fold in tried) for setting in tried[0]) / len(items.train)
-    assert _choose(items, guesses, tried).score.cv.value < 0.54 < luckiest
+    train = strings(400, changes=9)
+    guesses = Method(
+        "guesses", "Guesses", "", ["strings"], Guesser, settings=(Setting("luck", "", "", grid=(*range(300),)),)
+    )
+    (validated,) = cross_validate(Folds.of(train, 0), [Entry(guesses)])
+    luckiest = guesses.build(**validated.settings).fit(train.items, train.labels).score(train.items, train.labels)
+    assert validated.correct.mean() < 0.54 < luckiest
 
 
 def test_repeats_share_a_fold_and_do_not_narrow_intervals():
     once = shuffled(strings(60, changes=9), 0)
     data = added(once, once.items * 3, once.labels * 3)
-    items = pool_of(data, None, 0, 1)
-    parts = [*items.folds, *[-1] * len(items.test)]
+    items = pool_of(data, None, 0)
+    parts = [*items.folds(0).of_item, *[-1] * len(items.test)]
     assert len(set(zip(items.data.items, parts, strict=True))) == 60
-    accuracy = accuracy_of(items, items.train, items.train % 2 == 0)
+    accuracy = Accuracy.of(np.arange(len(items.train)) % 2 == 0, items.train.items)
     assert accuracy.high - accuracy.low == pytest.approx(2 * 1.96 * 0.5 / 48**0.5, abs=0.02)
     assert not triage(data).comparison.learned
 
@@ -156,16 +191,9 @@ def test_a_class_of_one_is_doubted_and_breaks_nothing():
 
 
 def test_a_method_that_would_be_too_slow_is_left_out_with_a_notice(monkeypatch):
-    monkeypatch.setitem(methods._MAX_CLASSES, "learned", 2)
+    monkeypatch.setattr("gesl.methods.METHODS", [replace(METHODS[0], max_classes=2), *METHODS[1:]])
     result = triage(strings(45, classes=3))
     assert len(result.comparison.scores) == 5 and result.notices[0].startswith("GESL was left out")
-
-
-def test_cleaning_copies_and_keeps_pictures_in_step():
-    data = Dataset(["0", "1", "2"], ["a", "b", "c"], "bitmaps", images=[np.full((1, 1), shade) for shade in range(3)])
-    mended = cleaned(data, {2: " a ", 0: "z"}, {0})
-    assert (mended.items, mended.labels, [image.item() for image in mended.images]) == (["1", "2"], ["b", "a"], [1, 2])
-    assert data.labels == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize(
@@ -176,9 +204,6 @@ def test_cleaning_copies_and_keeps_pictures_in_step():
         (lambda: triage(replace(strings(), labels=["a"] * 80)), "one class"),
         (lambda: triage(strings(), of_kind("trees")), "no items like"),
         (lambda: triage(strings(), seed=-1), "seed"),
-        (lambda: cleaned(strings(), {80: "a"}), "from 0 to 79"),
-        (lambda: cleaned(strings(), {0: " "}), "no new label"),
-        (lambda: cleaned(strings(), {}, range(80)), "Every item"),
     ],
 )
 def test_mistakes_are_named(mistake, message):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gesl.data.demos import demo
-from gesl.model_selection.splits import split
+from gesl.model_selection.splits import assign_parts
 from gesl.models.vectors.fixed import Bilinear, Cosine, Minkowski
 from gesl.models.vectors.itml import ITML, LEGO
 from gesl.models.vectors.lmnn import GBLMNN, LMNN, LocalLMNN
@@ -26,5 +26,5 @@ def blobs(n=60, features=4, classes=2, seed=0, apart=4.0):
 def demo_parts(name, noise=0):
     data = demo(name)
     items = np.hstack([data.items, np.random.default_rng(0).normal(size=(len(data), noise))])
-    labels, parts = np.array(data.labels), split(data.items, data.labels, 0, (0.7, 0.3))
-    return (items[parts.train], labels[parts.train]), (items[parts.test], labels[parts.test])
+    labels, parts = np.array(data.labels), assign_parts(data.items, data.labels, (0.7, 0.3), 0)
+    return (items[parts == 0], labels[parts == 0]), (items[parts == 1], labels[parts == 1])

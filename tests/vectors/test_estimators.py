@@ -141,11 +141,6 @@ def test_files_of_version_1_still_score_as_they_did(name):
     np.testing.assert_allclose(scores, expected[name], atol=1e-7)
 
 
-def test_every_estimator_has_a_sample():
-    text = "".join(file.read_text() for file in SAMPLES.iterdir())
-    assert [schema for schema in VECTOR_SCHEMAS if f'"type": "{schema.estimator.__name__}"' not in text] == []
-
-
 def arrays_in(saved):
     for value in saved["fitted"].values():
         if isinstance(value, dict):

@@ -8,13 +8,13 @@ import pytest
 from gesl.data.dataset import Dataset
 from gesl.data.demos import demo
 from gesl.errors import InputError
-from gesl.methods import METHODS
+from gesl.lessons import metrics as lesson
 from gesl.models.neighbours import NeighboursClassifier
 from gesl.models.vectors.lmnn import LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC, SLLCClassifier
 from gesl.papers.checkpoint import Checkpoint
 from gesl.papers.metric_ranking import rank_metrics
-from gesl.papers.sllc_table import problems_at, sllc_table
+from gesl.papers.sllc_table import SIMILARITIES, problems_at, sllc_table
 from gesl.plot import vectors as plots
 from gesl.reports.sllc import results_table, sets_table, sllc_report
 from tests.vectors.cases import blobs
@@ -34,7 +34,7 @@ def test_the_table_of_one_file_counts_repeats_resumes_and_escapes(tmp_path):
     items, labels = blobs(40)
     file = write_table(tmp_path / "<b>.csv", np.vstack([items, items[:20]]), [*labels, *labels[:20]])
     result = sllc_table(file, True, Checkpoint(tmp_path / "fits.json"))
-    assert [row["method"] for row in result["table"]] == list(METHODS)
+    assert [row["method"] for row in result["table"]] == list(SIMILARITIES)
     own = result["table"][1]
     assert (own["model_size"], own["repeated_rows"], own["training_items"], own["paper_size"]) == (1, 20, 42, None)
     assert own["test_accuracy"] > 0.9

@@ -33,7 +33,7 @@ class Bilinear(VectorSimilarity):
     [[1.0, -1.0]]
     """
 
-    kernel_pca: bool = False
+    kernel_pca: bool | str = False
     scale: bool = True
 
     saved_fields = VectorSimilarity.saved_fields | saved_as(number="radius")
