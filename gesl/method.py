@@ -68,6 +68,10 @@ class Method:
         return {"random_state", "n_jobs", *chain.from_iterable(parts)} - {"similarity", *self.fixed}
 
     @property
+    def explains(self) -> bool:
+        return callable(getattr(resolved(self.classifier), "explain", None))
+
+    @property
     def has_costs(self) -> bool:
         return self.similarity is not None and "costs" in resolved(self.similarity).saved_fields
 

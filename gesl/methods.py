@@ -113,6 +113,14 @@ METHODS: list[Method] = [
     _metric("cosine", "Cosine", "Takes the angle between two items", "fixed:Cosine"),
     _NGRAMS,
     replace(
+        _NGRAMS, name="positions", title="Positions + logistic regression", fixed={"pieces": "positions"},
+        about="Gives a weight to each symbol at each place, counted from both ends.",
+    ),
+    replace(
+        _NGRAMS, name="fragments", title="Tree fragments + logistic regression", kinds=_TREES,
+        fixed={"pieces": "fragments"}, about="Gives a weight to each label with its ancestors, and with its sibling.",
+    ),
+    replace(
         _NGRAMS, name="labels", title="Label bags + logistic regression", kinds=_TREES, fixed={"pieces": "labels"},
         about="Gives a weight to each label, alone and with its parent's.",
     ),

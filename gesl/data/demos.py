@@ -54,6 +54,13 @@ _PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for dig
 DEMOS = {
     "words": Demo("strings", "words.csv", "Words: English or French", f"2,600 frequent words, {_SUBTITLES}."),
     "languages": Demo("strings", "languages.csv", "Words: six languages", f"3,600 frequent words, {_SUBTITLES}."),
+    "dna": Demo(
+        "strings",
+        "dna_splice.csv",
+        "DNA: splice junctions",
+        "3,190 windows of 60 bases around a donor site (EI), an acceptor site (IE) or neither (Towell, Noordewier and "
+        "Shavlik).",
+    ),
     "peptides": Demo(
         "strings",
         "peptides.fasta",
@@ -86,8 +93,8 @@ def demo_named(name: str) -> Demo:
 def demo(name: str = "words") -> Dataset:
     """A data set that comes with the product.
 
-    Strings: "words", "languages", "peptides". Trees: "glycans". Bitmaps: "digits" (even against odd), "digits10".
-    Vectors: "rings", "breast", "wine".
+    Strings: "words", "languages", "dna", "peptides". Trees: "glycans". Bitmaps: "digits" (even against odd),
+    "digits10". Vectors: "rings", "breast", "wine".
 
     Examples
     --------

@@ -1,9 +1,9 @@
 """A run: one method and its baseline, trained on one split and scored on its validation items."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from gesl.model_selection.measures import labels_for, lead_in_words
 from gesl.model_selection.splits import Parts
 from gesl.models.base import Classifier, OneModel, path_of, settings_of
 from gesl.models.fixed import FixedCosts
-from gesl.models.protocols import Votes
+from gesl.models.protocols import HasCosts, Votes
 from gesl.settings import AUTO
 from gesl.work import watch_as
 
@@ -192,9 +192,20 @@ def _baseline(method: Method | None, model: Classifier, parts: Parts) -> ModelCu
     return baseline
 
 
-def train_run(request: Request, parts: Parts) -> Run:
+class Preview(NamedTuple):
+    """What a run can show before it is finished: its costs, and then a model at the λ that was last shown."""
+
+    costs: HasCosts | None = None
+    result: Result | None = None
+
+
+def train_run(request: Request, parts: Parts, show: Callable[[Preview], None] | None = None, near: Any = None) -> Run:
+    """`show` hears of each stage as it ends. `near` is the place on the path that is wanted first."""
     started = time.perf_counter()
     with caching():
+        if show is not None and request.method.has_costs:
+            unfitted = request.estimator()._unfitted_similarity(request.seed)
+            show(Preview(unfitted.fit(parts.train.items, parts.train.labels)))
         curve = curve_for(request.whole_path, parts)
         if curve.step_of(request.place) is None:
             curve = curve_for(request, parts)

@@ -88,7 +88,8 @@ def _symbol_of(name: str) -> str | None:
 def _grid(source: Source) -> Grid:
     # Decimal commas and symbols can outnumber the separators, but only a separator stands beside the gap's name.
     beside = re.search(rb'(?i)([\t;,|]) *"?\(gap\)', source.content.replace(b"\0", b""))
-    return file_grid(source, Layout(separator=beside[1].decode() if beside else None))
+    is_json = source.suffix in (".json", ".jsonl")
+    return file_grid(source, Layout(separator=beside[1].decode() if beside and not is_json else None))
 
 
 def _labelled(grid: Grid) -> tuple[list[str], list[str], np.ndarray]:

@@ -1,6 +1,7 @@
 """What a practitioner tries first: the commonest class, and logistic regression on columns or on pieces of items."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -38,7 +39,29 @@ def label_bag(tree: Tree) -> list[str]:
     return [*tree.labels, *map(_JOINT.join, [(_END, tree.labels[0]), *edges])]
 
 
-PIECES: dict[str, Callable[[Any], list[str]]] = {"ngrams": ngrams, "labels": label_bag}
+def tree_fragments(tree: Tree) -> list[str]:
+    """Each label alone, with its parent, with its grandparent too, with its next sibling, and as a leaf."""
+    above, found = {0: (_END, _END)}, []
+    for node, label in enumerate(tree.labels):
+        children = tree.children(node)
+        above |= dict.fromkeys(children, (above[node][1], label))
+        found += [(label,), ("below", above[node][1], label), ("below", *above[node], label)]
+        found += [("beside", tree.labels[a], tree.labels[b]) for a, b in pairwise(children)]
+        found += [] if children else [("leaf", label)]
+    return [*map(_JOINT.join, found)]
+
+
+def positions(item: Sequence[str]) -> list[str]:
+    """Each symbol with its place, counted from both ends."""
+    return [f"{place}{_JOINT}{symbol}" for at, symbol in enumerate(item) for place in (at, at - len(item))]
+
+
+PIECES: dict[str, Callable[[Any], list[str]]] = {
+    "ngrams": ngrams,
+    "positions": positions,
+    "labels": label_bag,
+    "fragments": tree_fragments,
+}
 
 
 @with_parameters
@@ -152,6 +175,8 @@ class PieceClassifier(LogisticClassifier):
         key = (self.pieces, most // len(classes), tuple(alphabet), encode(alphabet, items)[0].key)
         vocabulary, counts = cached(key, count)
         idf = 1 + np.log((1 + len(items)) / (1 + np.bincount(counts.indices, minlength=len(vocabulary))))
+        if self.pieces == "positions":  # a symbol that is rare at a place is no more telling for that
+            idf = np.ones_like(idf)
         self._learn(_weighted(counts, idf), classes, targets)
         self.vocabulary_, self.idf_, self.form_ = vocabulary, idf, form_of(items[0])
         return self

@@ -111,6 +111,8 @@ class Queue:
 # Studies take far longer than fits, and so have a queue of their own.
 FITS = Queue(max(2, core_count()))
 STUDIES = Queue(max(2, core_count() // 2))
+# Work that nobody has asked for yet takes one core at most, however many visitors there are.
+IDLE = Queue(1)
 
 
 class Jobs:

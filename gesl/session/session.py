@@ -12,13 +12,15 @@ from gesl.cache import Cache, Value, bytes_of, caching
 from gesl.config import current_budget
 from gesl.data.dataset import Dataset
 from gesl.errors import InputError, located
+from gesl.inspection.field import companions_of, field_curves
 from gesl.inspection.guarantees import HeldOutScore
-from gesl.inspection.runs import Request, Result, Run, given_run, train_run
+from gesl.inspection.runs import Preview, Request, Result, Run, curve_for, given_run, train_run
+from gesl.method import Method
 from gesl.methods import method_named
 from gesl.model_file import classifier_from, from_json
 from gesl.model_selection.splits import Parts
-from gesl.models.base import Classifier
-from gesl.session.jobs import SHARED, Job, Jobs, publish
+from gesl.models.base import Classifier, settings_of
+from gesl.session.jobs import IDLE, SHARED, Job, Jobs, publish
 from gesl.session.record import Use, UseRecord
 from gesl.session.versions import Changes, Origin, Version
 from gesl.triaging.results import Triage
@@ -62,12 +64,13 @@ class Session:
     """`shelf` holds the user's own data sets. `draft` is files that were given, but cannot be used as yet.
 
     `notes` holds what a page must not lose when it is left, such as a file or a half-made choice. Jobs stop once
-    `is_awaited` is false.
+    `is_awaited` is false. `remembered` holds the settings of the methods that are not in use.
     """
 
     def __init__(self, version: Version, seed: int = 0, is_awaited: Callable[[], bool] = lambda: True) -> None:
         self.version, self.parts = version, _parts_of(version, seed)
         self.request = Request(*self.parts.key, method_named(None, version.data.kind))
+        self.remembered: dict[Method, tuple[tuple[str, Any], ...]] = {}
         self.shelf = [version] if version.is_own else []
         self.draft: Origin | None = None
         self.runs: tuple[Filed, ...] = ()
@@ -77,6 +80,7 @@ class Session:
         self.messages: list[str] = []
         self.jobs = Jobs(is_awaited)
         self._earlier: Filed | None = None
+        self._last_moved = "beta"
         self._numbers = count(1)
         self._filing = threading.Lock()
         self._views = Cache(current_budget().bytes(_VIEWS_SHARE))
@@ -94,6 +98,7 @@ class Session:
         request = self.request if is_same else Request(*parts.key, method_named(None, version.data.kind))
         self._ask(replace(request, data=parts.key[0]))
         self.version, self.parts, self.draft = version, parts, None
+        self.remembered = self.remembered if is_same else {}
         self.shelf = [one for one in self.shelf if one is not replacing]
         if version.is_own and version not in self.shelf:
             self.shelf.append(version)
@@ -131,12 +136,28 @@ class Session:
         self.request = request
 
     def change(self, **settings: Any) -> None:
+        """A setting that the method lacks goes to those that are shown beside it."""
         self._ask(self.request.but(**settings))
+        others = {name: value for name, value in settings.items() if name not in self.request.settings}
+        self.remembered |= {one.method: one.but(**others).changed for one in self.companions}
+        self._last_moved = next((name for name in settings if name != self.request.method.along), self._last_moved)
         self.opened = None
 
     def choose_method(self, name: str, **settings: Any) -> None:
-        self._ask(Request(*self.parts.key, method_named(name, self.data.kind)))
+        self.remembered[self.request.method] = self.request.changed
+        self._ask(self._request_for(method_named(name, self.data.kind)))
         self.change(**settings)
+
+    def reset(self) -> None:
+        self._ask(replace(self.request, changed=()))
+        self.remembered, self.opened = {}, None
+
+    def _request_for(self, method: Method) -> Request:
+        return Request(*self.parts.key, method, self.remembered.get(method, ()))
+
+    @property
+    def companions(self) -> tuple[Request, ...]:
+        return tuple(map(self._request_for, companions_of(self.request.method, self.data.kind)))
 
     def set_seed(self, seed: int) -> None:
         self.parts = _parts_of(self.version, seed)
@@ -158,7 +179,13 @@ class Session:
         """The last answer on this data, to show while the next is awaited."""
         return self._earlier.result if self._earlier and self._earlier.request.data == self.request.data else None
 
-    def advance(self, *, wants_model: bool) -> Job | None:
+    @property
+    def preview(self) -> Preview:
+        """What the run under way has to show so far."""
+        job = self.jobs.get("run")
+        return (job and job.active and job.key.whole_path == self.request.whole_path and job.result) or Preview()
+
+    def advance(self, *, wants_model: bool, wants_field: bool = False) -> Job | None:
         """Take up data that has been read, and start what the model needs. Gives the job that it waits for."""
         if (reading := self.jobs.get("read")) is not None and reading.succeeded:
             try:
@@ -172,15 +199,41 @@ class Session:
             return self.jobs.ensure("opened", (self.parts.key, self.opened.key), work)
         if self.result is not None:
             self.jobs.drop("run")
+            if wants_field:
+                self._work_ahead()
             return None
+        for slot in ("field", "ahead"):
+            if (job := self.jobs.get(slot)) and job.active and self.request.whole_path not in job.key:
+                self.jobs.drop(slot)
         # A fit gives a whole path, so one that is under way is not given up for another place on it.
         if (job := self.jobs.get("run")) and job.active and job.key.whole_path == self.request.whole_path:
             return job
         return self.jobs.ensure("run", self.request, partial(self._train, self.request, self.version, self.parts))
 
+    def _work_ahead(self) -> None:
+        """While the user looks: the methods beside this one, and then the next steps of the last setting moved."""
+        method, parts, companions = self.request.method, self.parts, self.companions
+        field = self.jobs.ensure(
+            "field", (*companions, method, parts.key), partial(field_curves, companions, method, parts)
+        )
+        if not field.active and (neighbours := self._neighbours()):
+            self.jobs.ensure("ahead", neighbours, lambda: len([curve_for(one, parts) for one in neighbours]), IDLE)
+
+    def _neighbours(self) -> tuple[Request, ...]:
+        name, result = self._last_moved, self.result
+        setting = next((one for one in self.request.method.settings if one.name == name and one.steps), None)
+        if setting is None or result is None or isinstance(value := settings_of(result.model)[name], str):
+            return ()
+        steps = [step for step in setting.steps if step > value][:1] + [step for step in setting.steps if step < value][
+            -1:
+        ]
+        return tuple(self.request.whole_path.but(**{name: step}) for step in steps)
+
     def _train(self, request: Request, version: Version, parts: Parts) -> None:
         """The run is filed with the request and the data that it began with, whatever has been chosen since."""
-        run = train_run(request, parts)
+        earlier, along = self.earlier_result, request.method.along
+        near = request.place or (settings_of(earlier.model).get(along) if earlier and along else None)
+        run = train_run(request, parts, publish, near)
         self.record.add(Use("training", version.origin.key, parts.key))
         with self._filing:
             runs = (*self.runs, Filed(next(self._numbers), version, run, request))[-MAX_RUNS:]

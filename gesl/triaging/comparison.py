@@ -22,8 +22,6 @@ from gesl.triaging.results import MethodComparison, Score
 from gesl.tuning.folds import Folds, Validated
 from gesl.work import limit_threads
 
-_MUCH_SMALLER = 3
-
 
 def is_ahead(folds: Folds, one: Validated, other: Validated, significance: float = SIGNIFICANCE) -> bool:
     return one.correct.sum() > other.correct.sum() and differ(
@@ -43,17 +41,23 @@ def score_of(folds: Folds, one: Validated) -> Score:
     return Score(one.method, one.settings, estimator, words, Accuracy.of(one.correct, folds.train.items))
 
 
-def ranking(results: list[Validated]) -> list[Validated]:
-    """Best first. Of equally accurate methods, the smaller leads."""
-    return sorted(results, key=lambda one: (-one.correct.sum(), one.size))
+def ranking(folds: Folds, results: list[Validated]) -> list[tuple[Validated, str]]:
+    """Each method with its standing: the recommended one, and then the others by accuracy.
+
+    Of those that tie with the most accurate, the smallest that explains itself is recommended. If no method beats
+    guessing, the majority class is.
+    """
+    ranked = sorted(results, key=lambda one: (-one.correct.sum(), one.size))
+    majority = next(one for one in ranked if one.method.role == "majority")
+    top = ranked[0] if any(beats_guessing(folds, one, majority) for one in ranked) else majority
+    tied = [one for one in ranked if not is_ahead(folds, top, one)]
+    readable = (one for one in tied if one.method.explains and beats_guessing(folds, one, majority))
+    best = min(readable, key=lambda one: one.size, default=top)
+    return [(best, "recommended"), *((one, "tied" if one in tied else "behind") for one in ranked if one is not best)]
 
 
 def standings(folds: Folds, results: list[Validated]) -> list[Score]:
-    """The recommended method first. It is the majority class if no other beats guessing."""
-    majority, ranked = next(one for one in results if one.method.role == "majority"), ranking(results)
-    best = ranked[0] if any(beats_guessing(folds, one, majority) for one in results) else majority
-    others = [(one, "behind" if is_ahead(folds, best, one) else "tied") for one in ranked if one is not best]
-    return [replace(score_of(folds, one), standing=standing) for one, standing in [(best, "recommended"), *others]]
+    return [replace(score_of(folds, one), standing=standing) for one, standing in ranking(folds, results)]
 
 
 def _tested(folds: Folds, test: Dataset, seconds_a_pair: float, score: Score) -> Score:
@@ -100,21 +104,18 @@ def _nothing_learned(scores: list[Score]) -> str:
 
 def _verdict(scores: list[Score], kind: Kind) -> str:
     best, tied = scores[0], [score for score in scores if score.standing == "tied"]
-    ours = ("neighbours", "svm", "plain", "learned") if kind.has_edits else ("learned",)
-    inside, outside = ([s for s in scores if (s.role in ours) == wanted] for wanted in (True, False))
-    rival = next(iter(outside if best.role in ours else inside), None)
-    opening = "Yes. " if best.role in ours else "No. " if inside else ""
+    ours = ("profiles", "learned", "plain", "svm", "neighbours") if kind.has_edits else ("learned",)
+    rival = next((score for score in scores if (score.role in ours) != (best.role in ours)), None)
     text = f"Recommended: {best.name}, with {best.cv.value:.1%} in cross-validation"
-    if rival is not None and rival.standing == "tied":
-        opening = "It is a tie. "
-    elif rival is not None:
-        text += f", {100 * (best.cv.value - rival.cv.value):.1f} points ahead of {rival.name}"
-    text = f"{opening}{text}."
+    if rival is None:
+        text = f"{text}."
+    elif rival.standing == "tied":
+        text = f"It is a tie. {text}."
+    else:
+        lead = 100 * (best.cv.value - rival.cv.value)
+        text = f"{'Yes' if best.role in ours else 'No'}. {text}, {lead:.1f} points ahead of {rival.name}."
     if tied:
         text += f" Tied with it: {', '.join(f'{score.name} ({score.cv.value:.1%})' for score in tied)}."
-    small = min(
-        (score for score in tied if score.role in ("plain", "learned")), key=lambda s: s.size or 0, default=None
-    )
-    if small is not None and _MUCH_SMALLER * (small.size or 0) <= (best.size or 0):
-        text += f" For a small model take {small.name}: {small.size_in_words}, against {best.size_in_words}."
+    if tied and best.method.explains:
+        text += " Of those in the tie, it is the smallest that explains itself."
     return text + (f" On the test items, the recommended method scores {best.test.value:.1%}." if best.test else "")

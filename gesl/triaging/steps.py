@@ -138,5 +138,5 @@ def _steps(data: Dataset, test: Dataset | None, seed: int) -> Iterator[Triage]:
     notices = [notice for score in comparison.scores for notice in score.notices]
     yield (result := replace(result, comparison=comparison, notices=(*result.notices, *notices)))
     with watch_as("Drawing the learning curve", 0.92, 1):
-        curve = learning_curve(folds, ranking(validated), comparison.learned)
+        curve = learning_curve(folds, [one for one, _ in ranking(folds, validated)], comparison.learned)
     yield replace(result, curve=curve)

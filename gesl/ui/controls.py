@@ -116,7 +116,7 @@ def settings_controls(session: Session, *, with_path: bool = True) -> None:
         with st.expander("More settings"):
             controls(rare=True)
             seed_control(session)
-            st.button("Reset the settings", on_click=session.choose_method, args=(method.name,), width="stretch")
+            st.button("Reset the settings", on_click=session.reset, width="stretch")
 
 
 def pick_model(key: str, result: Result) -> None:

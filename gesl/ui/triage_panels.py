@@ -112,7 +112,7 @@ def suspect_panel(result: Triage, palette: Palette) -> None:
     )
     shown = ranked[start : start + _MOST_EDITED]
     choices, clean = session.notes.setdefault(("suspects", session.parts.key[0]), {}), telling(partial(_clean, session))
-    with st.container(border=True):
+    with st.container(border=True, key="suspects"):
         for column, title in zip(
             st.columns((3, 2.6, 4.4, 2.6)), ("Item", "Class", "Its nearest neighbours", "Your choice"), strict=True
         ):
@@ -150,6 +150,10 @@ def cleaning_status(session: Session) -> None:
 def method_panel(result: Triage, palette: Palette) -> None:
     assert result.comparison is not None
     say(result.comparison.answer, "lead" if result.comparison.how or not result.comparison.scores else "small")
+    if (best := result.recommended) is not None:
+        choose = partial(this_session().choose_method, best.method.name, **best.chosen)
+        if st.button(f"Open {best.method.title} in the explorer", type="primary", on_click=choose):
+            st.switch_page(page_file("train"))
     if result.comparison.scores:
         chart(methods_figure(result.comparison), "methods")
         _evidence(result, palette, result.comparison.table, 420)
