@@ -49,12 +49,24 @@ def encode(alphabet: Sequence[str], *collections: Sequence[Item]) -> list[Coded]
     code_of = {symbol: code for code, symbol in enumerate(alphabet, 1)}
     coded = []
     for items in collections:
+        offsets = np.cumsum(np.fromiter(chain([0], map(len, items)), np.int64, len(items) + 1))
+        if {*map(type, items)} == {str}:
+            coded.append(Coded(_text_codes("".join(map(str, items)), code_of), offsets, None))
+            continue
         symbols = list(chain.from_iterable(map(symbols_of, items)))
         for symbol in dict.fromkeys(symbols):
             code_of.setdefault(symbol, len(code_of) + 1)
         codes = np.fromiter(map(code_of.__getitem__, symbols), np.uint32, len(symbols))
-        offsets = np.cumsum([0, *map(len, items)], dtype=np.int64)
         shapes = [item.sizes for item in items if isinstance(item, Tree)]
         sizes = np.fromiter(chain.from_iterable(shapes), np.int32, len(codes)) if shapes else None
         coded.append(Coded(codes, offsets, sizes))
     return coded
+
+
+def _text_codes(text: str, code_of: dict[str, int]) -> np.ndarray:
+    """By a table of code points, which is many times as quick as a look-up for each letter."""
+    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    table = np.bincount(letters).astype(np.uint32)
+    for letter in np.flatnonzero(table).tolist():
+        table[letter] = code_of.setdefault(chr(letter), len(code_of) + 1)
+    return table.take(letters)

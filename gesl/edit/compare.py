@@ -22,6 +22,7 @@ _LANE_WORD_WORK = 16
 _TILE_PAIRS = 65_536
 _MAX_COUNT = np.iinfo(np.uint16).max
 _NO_SAVINGS = np.zeros((0, 0), np.int64)
+_NO_PLACES = np.zeros(0, np.uint16)
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,30 @@ def cost_matrix(matcher: Matcher, prices: Prices = UNIT_PRICES) -> np.ndarray:
     return out
 
 
+def places_in_lanes(matcher: Matcher) -> tuple[np.ndarray, np.ndarray] | None:
+    """The places of y's symbols in each of a few x, as in `profile_kernels`, and the distances; if lanes can serve."""
+    x, y = matcher.x, matcher.y
+    most, longest = int(x.lengths.max()), int(y.lengths.max())
+    fits = most <= MAX_LENGTH and (most // WORD_BITS + 1) * longest <= _MAX_LANE_TRAIL
+    if matcher.method != "strings" or matcher.code_count > _MAX_LANE_CODES or not fits:
+        return None
+    width, unpriced = -(-len(x) // LANES) * LANES, np.zeros(0, np.int64)
+    places, distances = np.empty((len(y.codes), width), np.uint16), np.empty((len(x), len(y)))
+    for lanes in spans(len(x), LANES):
+        words = int(x.lengths[lanes].max()) // WORD_BITS + 1
+        compare_in_lanes(
+            x.codes, x.offsets, np.arange(len(x))[lanes], y.codes, y.offsets, 0, len(y), words,
+            _NO_SAVINGS, unpriced, unpriced, 1.0, *_lane_room(matcher, words, longest), distances,
+            places.ravel()[lanes.start :], width,
+        )  # fmt: skip
+    return places, distances
+
+
+def _lane_room(matcher: Matcher, words: int, longest: int) -> list[np.ndarray]:
+    sizes = (matcher.code_count * words, words * WORD_BITS, 2 * words, max(longest, 1) * 2 * words, 3)
+    return [*(np.zeros(size * LANES, np.uint16) for size in sizes), np.zeros(LANES, np.int64)]
+
+
 def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.ndarray) -> None:
     x, y, prices = matcher.x, matcher.y, pricer.prices
     savings = _NO_SAVINGS if prices is UNIT_PRICES else prices.savings(matcher.code_count)
@@ -144,11 +169,10 @@ def _fill_in_lanes(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
 
     def fill(block: tuple[np.ndarray, int, slice]) -> None:
         group, words, span = block
-        sizes = (matcher.code_count * words, words * WORD_BITS, 2 * words, max(longest, 1) * 2 * words, 3)
         compare_in_lanes(
             x.codes, x.offsets, group, y.codes, y.offsets, span.start, span.stop, words,
             savings, pricer.deleting, pricer.inserting, prices.unit,
-            *(np.zeros(size * LANES, np.uint16) for size in sizes), np.zeros(LANES, np.int64), out,
+            *_lane_room(matcher, words, longest), out, _NO_PLACES, 0,
         )  # fmt: skip
 
     blocks = []

@@ -115,11 +115,13 @@ def compare_in_lanes(
     x: Array, x_offsets: Array, group: Array, y: Array, y_offsets: Array, begin: int, end: int, words: Any,
     savings: Array, deleting: Array, inserting: Array, unit: float,
     masks: Array, symbols: Array, column: Array, trail: Array, notes: Array, totals: Array, out: Array,
+    places: Array, width: int,
 ) -> None:  # fmt: skip
     """Fill `out[group, begin:end]` with e_G, or with the distance if `savings` is empty.
 
     e_G is the price of `deleting` all of x and `inserting` all of y, less `savings[b, a]` for each diagonal step.
-    `masks`, `symbols` and `notes` arrive as zeros.
+    `masks`, `symbols` and `notes` arrive as zeros. If `width` is not 0, the scripts go to `places` beside the
+    distances, in the form of `profile_kernels`, with one symbol of y every `width` entries.
     """
     words = uint64(words)
     for lane in range(len(group)):
@@ -132,7 +134,7 @@ def compare_in_lanes(
     # A place in a column is a word, and the rows of that word at or below the place.
     last_word, last_rows, lane_number = _load(notes, 0), _load(notes, LANES), _load(notes, 2 * LANES)
     zero = _everywhere(0)
-    stride = words * _2L if len(savings) else uint64(0)
+    stride = words * _2L if len(savings) or width else uint64(0)
 
     for other in range(uint64(begin), uint64(end)):
         start = uint64(y_offsets[other])
@@ -168,7 +170,8 @@ def compare_in_lanes(
             _store(notes, 0, rise)
             for lane in range(len(group)):
                 out[uint64(group[lane]), other] = np.int64(columns + notes[lane]) - MAX_LENGTH
-            continue
+            if not width:
+                continue
 
         at_word, at_rows = last_word, last_rows
         for back in range(columns):
@@ -185,9 +188,15 @@ def compare_in_lanes(
             leaving = leaving | (leaving >> 8)
             diagonal = diagonal & (leaving ^ (leaving >> 1))
             at_word, at_rows = found_word, _choose(diagonal, leaving >> 1, leaving)
+            if width:
+                row = (found_word << 4) + _count_bits(leaving) - 1
+                _store(places, (start + j) * uint64(width), (row << 1) | ((diagonal == 0) & 1))
+                continue
             # The spent column now holds where each lane's symbol is, or the gap's place if the step was no diagonal.
             found_row = _choose(diagonal, (found_word << 4) + _count_bits(at_rows), zero)
             _store(trail, j * stride, (found_row << 5) | lane_number)
+        if width:
+            continue
         for quad in range(0, len(group), 4):
             a = b = c = d = 0
             for j in range(columns):
