@@ -18,6 +18,7 @@ from .models.fixed import FixedCosts, with_cost
 from .models.landmarks import LandmarkClassifier
 from .models.levenshtein import Levenshtein
 from .models.neighbours import NeighboursClassifier
+from .models.profiles.classifier import ProfileClassifier
 from .models.transducer import Transducer
 from .models.vectors.fixed import Bilinear, Cosine, Minkowski
 from .models.vectors.itml import ITML, LEGO
@@ -32,10 +33,49 @@ from .work import Cancelled, watch
 
 __version__: str
 __all__ = [
-    "Bilinear", "Cancelled", "Cosine", "Dataset", "FixedCosts", "GBLMNN", "GESL", "GESLClassifier", "ITML",
-    "InputError", "LEGO", "LMNN", "LandmarkClassifier", "Levenshtein", "LocalLMNN", "Minkowski",
-    "NeighboursClassifier", "Notice", "Reading", "SLLC", "SLLCClassifier", "Transducer", "Tree", "budget", "cluster",
-    "demo", "edit_distances", "edit_script", "freeman_chain", "load", "make_classifier", "read", "read_costs",
-    "read_pairs", "sample", "save", "save_costs", "sllc_bound", "split", "stability_bound", "triage", "tune", "watch",
+    "GBLMNN",
+    "GESL",
+    "ITML",
+    "LEGO",
+    "LMNN",
+    "SLLC",
+    "Bilinear",
+    "Cancelled",
+    "Cosine",
+    "Dataset",
+    "FixedCosts",
+    "GESLClassifier",
+    "InputError",
+    "LandmarkClassifier",
+    "Levenshtein",
+    "LocalLMNN",
+    "Minkowski",
+    "NeighboursClassifier",
+    "Notice",
+    "ProfileClassifier",
+    "Reading",
+    "SLLCClassifier",
+    "Transducer",
+    "Tree",
+    "budget",
+    "cluster",
+    "demo",
+    "edit_distances",
+    "edit_script",
+    "freeman_chain",
+    "load",
+    "make_classifier",
+    "read",
+    "read_costs",
+    "read_pairs",
+    "sample",
+    "save",
+    "save_costs",
+    "sllc_bound",
+    "split",
+    "stability_bound",
+    "triage",
+    "tune",
+    "watch",
     "with_cost",
 ]  # fmt: skip

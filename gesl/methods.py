@@ -102,6 +102,11 @@ METHODS: list[Method] = [
         "transducer", "Transducer", "Learns how likely each edit is within a class", _SEQUENCES,
         "transducer:Transducer", s.PARTNERS, s.SHAPE, search={"partners": each(1, 5, 25)} | _REFIT_SEARCH,
     ),
+    Method(
+        "profiles", "Profiles", "Gives each position of a few typical examples its own costs, and adds up their votes.",
+        (*_SEQUENCES, *_TREES), "profiles.classifier:ProfileClassifier",
+        settings=(s.N_POINTS, s.FRAGMENTS, s.MAX_WEIGHTS), along="n_points", max_classes=100,
+    ),
     _COSTS,
     _for_trees(_COSTS),
     _metric("lmnn", "LMNN", "Learns a map that keeps strangers from an item's neighbours", "lmnn:LMNN", _TARGETS),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from gesl.choices import BETAS, LADDER, PAIRINGS, SHAPES, SOLVERS, TREE_DISTANCES
+from gesl.choices import BETAS, FRAGMENT_WEIGHTS, LADDER, PAIRINGS, POINT_COUNTS, SHAPES, SOLVERS, TREE_DISTANCES
 from gesl.errors import InputError, check_number, is_auto, quoted
 
 AUTO = "auto"
@@ -204,3 +204,16 @@ SLACK = Setting(
     1.0, limits=(1e-6, 1e6), steps=(0.01, 0.1, 1.0, 10.0, 100.0),
 )  # fmt: skip
 RATE = Setting("rate", "rate", "How far each pair moves the metric.", 0.1, limits=(1e-6, 1e6), steps=(0.01, 0.1, 1.0))
+N_POINTS = Setting(
+    "n_points", "points", "How many typical items get costs of their own. Auto takes up to 48, while more still help.",
+    limits=(1, 1_000), steps=POINT_COUNTS, wording="{} points",
+)  # fmt: skip
+FRAGMENTS = Setting(
+    "fragments", "weight of fragments", "What short fragments count for, beside the points. 0 leaves them out.",
+    limits=(0, 100), steps=FRAGMENT_WEIGHTS, wording="fragments × {}",
+)  # fmt: skip
+MAX_WEIGHTS = Setting(
+    "max_weights", "most weights", "Keeps only so many weights: those that move the scores most. Auto keeps all.",
+    limits=(2, 1e9), steps=(100, 300, 1_000, 3_000, 10_000, 30_000), rare=True,
+    wording="at most {} weights",
+)  # fmt: skip

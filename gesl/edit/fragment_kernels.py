@@ -54,7 +54,7 @@ def list_fragments(
 
 
 @kernel
-def _cell_of(key: int, known: Array, cells: Array) -> int:
+def _cell_of(key: int, known: Array, cells: Array) -> np.uint64:
     """Open addressing: the cell that holds the key's index, or the empty one where it belongs."""
     mask = uint64(len(cells) - 1)
     cell = (uint64(key) * _SCATTER >> uint64(32)) & mask

@@ -48,8 +48,11 @@ def edit_script(
     a, b = as_item(a, "The first item"), as_item(b, "The second item")
     first = np.zeros(1, np.int64)
     partners = _matcher([a], [b], costs, alphabet, tree_distance)[0].match(first, first).tolist()
-    source, target = symbols_of(a), symbols_of(b)
+    return steps_of(symbols_of(a), symbols_of(b), partners)
 
+
+def steps_of(source: Sequence[str], target: Sequence[str], partners: Sequence[int]) -> list[Step]:
+    """The script that a matching fixes."""
     steps: list[Step] = []
     i = j = 0
     for next_i, next_j in [*((i, j) for i, j in enumerate(partners) if j >= 0), (len(source), len(target))]:

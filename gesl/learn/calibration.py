@@ -23,7 +23,7 @@ def calibrate(scores: np.ndarray, classes: np.ndarray) -> tuple[float, float]:
     """
     below = np.ascontiguousarray(by_class(scores).T)
     below = below - below.max(axis=0)
-    doubt = len(below) / (len(classes) + len(below))
+    doubt = 2 / (len(classes) + 2)
     wanted = (1 - doubt) * below[classes, np.arange(len(classes))].mean() + doubt * below.mean()
 
     def loss(log_factor: float) -> float:

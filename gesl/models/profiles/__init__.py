@@ -1,0 +1,1 @@
+"""The classifier whose reasonable points each have their own costs."""

@@ -1,0 +1,206 @@
+"""The estimator."""
+
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from gesl.choices import POINT_COUNTS
+from gesl.edit.alphabet import Coded, encode
+from gesl.edit.fragment_kernels import MARKS
+from gesl.edit.items import Item, as_item, as_items, form_of
+from gesl.errors import check_count, is_auto
+from gesl.kinds.reading import Reading
+from gesl.learn.blas import one_blas_thread
+from gesl.learn.calibration import by_class, probabilities
+from gesl.models.base import Classifier, Size, as_decisions, saved_as, with_parameters
+from gesl.models.profiles.explanation import ProfileExplanation
+from gesl.models.profiles.fragments import LONGEST, Fragments
+from gesl.models.profiles.scorer import Scorer
+from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Profiles, Steps
+from gesl.models.profiles.training import PointPath, Training
+from gesl.models.profiles.validation import OutOfFold
+from gesl.models.similarity import check_form, reading_for
+from gesl.work import using_n_jobs
+
+
+class _Fitted:
+    """What a fit leaves, and a model file holds."""
+
+    form_: str
+    alphabet_: list[str]
+    reasonable_points_: np.ndarray
+    reasonable_items_: list[Item]
+    reasonable_labels_: np.ndarray
+    n_points_: int
+    fragments_: float
+    lam_: float
+    alignments_: np.ndarray
+    stride_: int
+    decay_: float
+    step_weights_: np.ndarray
+    fragment_keys_: np.ndarray
+    longest_fragment_: int
+    fragment_weights_: np.ndarray
+    intercept_: np.ndarray
+    sharpness_: float
+    validation_: np.ndarray
+
+
+@with_parameters
+class ProfileClassifier(Classifier, _Fitted):
+    """Classify by a few typical items, each with its own costs at each of its positions or nodes.
+
+    Every step of the edit script from a point to an item has a weight for each class, which counts for more the
+    nearer the two are. Short fragments of the item add theirs. One convex programme learns them all.
+
+    Parameters
+    ----------
+    n_points : int or "auto"
+        How many training items become points. "auto" takes 12, 24 or 48, while more still help.
+    fragments : float or "auto"
+        What fragments count for beside the points: 1 is as much, and 0 leaves them out.
+    max_weights : int, optional
+        The most weights to keep, over all classes. A point that is left without any is dropped.
+    n_jobs : int, optional
+        The most threads to use. The model is the same on any number.
+    random_state : int, optional
+        Draws the candidates for points, and the samples of a large data set.
+
+    Attributes
+    ----------
+    reasonable_points_, reasonable_items_, reasonable_labels_
+        The points' indices into the training items, the items themselves, and their classes.
+    n_weights_ : int
+        All weights that are not zero: of steps, fragments and intercepts, for every class.
+    out_of_fold_ : OutOfFold
+        The `accuracy` on left-out training items, beside `chance`, and whether anything was `learned`.
+    n_points_, fragments_, classes_, notices_
+        The settings as used, the classes, and what was sampled or says little.
+
+    Examples
+    --------
+    >>> model = gesl.ProfileClassifier(n_points=4, random_state=0).fit(words.items, words.labels)
+    >>> model.predict(["nothing", "voulez"]).tolist()
+    ['english', 'french']
+    >>> shares = model.explain("voulez").shares_for("french")
+    >>> round(float(shares.intercept + shares.symbols.sum() + shares.gap), 9) == round(shares.score, 9)
+    True
+    """
+
+    n_points: int | str = "auto"
+    fragments: float | str = "auto"
+    max_weights: int | None = None
+    n_jobs: int | None = None
+    random_state: Any = None
+
+    saved_fields = saved_as(
+        labels="classes reasonable_labels", items="reasonable_items", text="form", texts="alphabet", notices="notices",
+        count="n_points stride longest_fragment", counts="reasonable_points alignments fragment_keys",
+        number="fragments lam decay sharpness", numbers="step_weights fragment_weights intercept validation",
+    )  # fmt: skip
+    main_settings = ("n_points", "fragments")
+
+    @using_n_jobs
+    @one_blas_thread()
+    def fit(self, X: Any, y: Any) -> Self:
+        count = None if is_auto(self.n_points) else check_count("n_points", self.n_points)
+        training = Training(self, X, y, count)
+        self.take_on(training.attributes(training.search.with_points(count) if count else training.search.best()))
+        return self
+
+    @using_n_jobs
+    @one_blas_thread()
+    def fit_path(self, X: Any, y: Any, including: int | None = None) -> PointPath:
+        """A model for each usual number of points, and for the number `including`."""
+        asked = None if including is None else check_count("n_points", including)
+        training = Training(self, X, y, asked)
+        most = min(training.sizes.points, len(training.searched))
+        counts = sorted({min(count, most) for count in POINT_COUNTS} | ({asked} if asked else set()))
+        return PointPath(counts, [training.model_with(count) for count in counts])
+
+    def take_on(self, attributes: dict[str, Any]) -> None:
+        self.__dict__.update(attributes)
+        self.__dict__.pop("scorer", None)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """The weights, laid out for the kernels."""
+        points, symbols = encode(self.alphabet_, self.reasonable_items_)[0], (self.step_weights_.shape[1] - 3) // 2
+        steps = Steps(points, self.alignments_, self.stride_, self.decay_, symbols)
+        fragments = Fragments(self.fragment_keys_, len(self.alphabet_), self.longest_fragment_)
+        return Scorer(Profiles(steps, self.step_weights_), fragments, self.fragment_weights_, self.intercept_)
+
+    def coded(self, X: Any) -> Coded:
+        """New items, checked, and in the codes of the `scorer`."""
+        check_is_fitted(self)
+        check_form((items := as_items(X))[:1], self.form_)
+        return encode(self.alphabet_, self.reasonable_items_, items)[1]
+
+    @using_n_jobs
+    def decision_function(self, X: Any) -> np.ndarray:
+        """One score an item for two classes, where positive favours `classes_[1]`; else one for each class."""
+        items = self.coded(X)
+        return as_decisions(self.scorer.scores(items))
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Items × `classes_`, calibrated on training items that were left out."""
+        return probabilities(self.decision_function(X).reshape(-1, len(self.intercept_)), self.sharpness_)
+
+    def explain(self, item: Any) -> ProfileExplanation:
+        """Why `item` gets its prediction: the exact share of each of its symbols, and of each point."""
+        coded = self.coded([item := as_item(item)])
+        scores, (places, nearness) = self.scorer.scores(coded), self.scorer.profiles.steps.scripts(coded)
+        classes = self.classes_.tolist()
+        return ProfileExplanation(
+            item, classes[by_class(scores).argmax()], float(scores[0, 0]) if len(classes) == 2 else scores[0],
+            dict(zip(classes, probabilities(scores, self.sharpness_)[0].tolist(), strict=True)),
+            self.classes_, self.reasonable_items_, nearness[0], self.scorer, coded, places,
+        )  # fmt: skip
+
+    @property
+    def n_weights_(self) -> int:
+        return sum(
+            int(np.count_nonzero(part)) for part in (self.step_weights_, self.fragment_weights_, self.intercept_)
+        )
+
+    @property
+    def out_of_fold_(self) -> OutOfFold:
+        accuracy, chance, items, p_value = self.validation_.tolist()
+        return OutOfFold(accuracy, chance, int(items), p_value)
+
+    @property
+    def size_(self) -> Size:
+        return Size(len(self.reasonable_points_))
+
+    def settings_used(self) -> dict[str, Any]:
+        return super().settings_used() | (
+            {} if self.max_weights in (None, "auto") else {"max_weights": self.max_weights}
+        )
+
+    def usual_reading(self) -> Reading:
+        return reading_for(self.form_)
+
+    def is_sound(self) -> bool:
+        size, columns = len(self.reasonable_items_), 1 if len(self.classes_) == 2 else len(self.classes_)
+        (knots, outcomes, depth), ways = self.step_weights_.shape, {*self.alignments_.ravel().tolist()}
+        return (
+            len(self.classes_) >= 2
+            and {*map(form_of, self.reasonable_items_)} == {self.form_}
+            and self.reasonable_points_.shape == self.reasonable_labels_.shape == self.alignments_.shape == (size,)
+            and {*self.reasonable_labels_.tolist()} <= {*self.classes_.tolist()}
+            and len(self.alphabet_) == len({*self.alphabet_})
+            and (ways == {BY_EDITS} or (ways <= {FROM_START, FROM_END} and self.form_ != "trees"))
+            and self.stride_ in (1, STRIDE)
+            and min(self.decay_, self.sharpness_) >= 0
+            and outcomes in range(5, 2 * len(self.alphabet_) + 4, 2)
+            and (knots, depth) == (self.scorer.profiles.steps.first_knots[-1], columns)
+            and 3 <= self.longest_fragment_ <= LONGEST
+            and (keys_end := (len(self.alphabet_) + MARKS + 1) ** self.longest_fragment_) < 2**63
+            and self.fragment_weights_.shape
+            == (*self.fragment_keys_.shape, columns)
+            == (self.fragment_keys_.size, columns)
+            and bool((np.diff([0, *self.fragment_keys_.tolist(), keys_end]) > 0).all())
+            and (self.intercept_.shape, self.validation_.shape) == ((columns,), (len(OutOfFold._fields),))
+        )

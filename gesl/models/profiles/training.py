@@ -1,0 +1,144 @@
+"""A profile classifier's fit in stages, so that many numbers of points share one search."""
+
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gesl.edit.alphabet import MAX_SYMBOLS, encode, symbol_counts
+from gesl.edit.items import as_items, form_of
+from gesl.errors import InputError, Notice, check_count, check_number, is_auto, sample_notices
+from gesl.learn.calibration import by_class, calibrate
+from gesl.learn.path import class_signs
+from gesl.model_selection.splits import assign_parts, repeat_groups, stratified_sample, taken
+from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.profiles.batches import take
+from gesl.models.profiles.programme import Programme
+from gesl.models.profiles.search import Choice, Search
+from gesl.models.profiles.sizing import Sizes
+from gesl.models.profiles.validation import OutOfFold
+from gesl.work import watch_as
+
+if TYPE_CHECKING:
+    from gesl.models.profiles.classifier import ProfileClassifier
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 2_000
+
+
+class Training:
+    """`rows` index the items that fit the weights, and `searched` those of the rows that choose the settings."""
+
+    def __init__(self, model: "ProfileClassifier", X: Any, y: Any, n_points: int | None) -> None:
+        fragments = (
+            None if is_auto(model.fragments) else check_number("fragments", model.fragments, 0, 100, closed=True)
+        )
+        self.model, self.seed, self.all_items = model, seed_of(model.random_state), as_items(X)
+        self.classes, targets = encode_labels(y, len(self.all_items))
+        columns = 1 if len(self.classes) == 2 else len(self.classes)
+        cap = model.max_weights  # each column needs an intercept and at least one weight
+        self.most = None if cap is None or is_auto(cap) else check_count("max_weights", cap, 2 * columns) // columns - 1
+        counts = symbol_counts(self.all_items)
+        if not counts:
+            raise InputError("Every item is empty. Check which column holds the items.")
+        self.alphabet = sorted(counts, key=lambda symbol: (-counts[symbol], symbol))[:MAX_SYMBOLS]
+        coded = encode(self.alphabet, self.all_items)[0]
+        self.sizes = Sizes.of(coded, len(self.alphabet), columns, n_points)
+
+        self.rows = stratified_sample(targets, self.sizes.trained, self.seed)
+        self.items, self.coded, self.targets = (
+            taken(self.all_items, self.rows),
+            take(coded, self.rows),
+            targets[self.rows],
+        )
+        self.signs = class_signs(self.targets, len(self.classes))
+        # An item that is left out must not be answered by its own repeat.
+        distinct = np.unique(repeat_groups(self.items) * len(self.classes) + self.targets, return_index=True)[1]
+        self.searched = distinct[stratified_sample(self.targets[distinct], self.sizes.searched, self.seed)]
+        self.n_distinct, own = len(distinct), self.searched
+        self.search = Search(
+            take(self.coded, own), self.targets[own], self.signs[:, own], fragments, self.sizes, self.seed
+        )
+
+    def attributes(self, choice: Choice) -> dict[str, Any]:
+        """The fitted attributes of the classifier under one choice."""
+        programme = Programme(self.coded, choice, len(self.alphabet), self.most)
+        duals = np.zeros(self.signs.shape)
+        duals[:, self.searched] = choice.duals
+        solutions = programme.solved(self.signs, duals)
+        scores, targets = choice.scores.T, self.targets[self.searched]
+        if self.most is not None or self.n_distinct > max(2 * len(self.searched), 5 * _FOLDS):
+            scores, targets = self._cross_validated(programme)  # the search scored quite another model
+        out_of_fold = OutOfFold.of(by_class(scores).argmax(axis=1), targets)
+        scorer, voting = programme.scorer(solutions)
+        points, steps = self.searched[choice.points[voting]], scorer.profiles.steps
+        notices = [
+            *sample_notices("The costs were learned from", len(self.rows), len(self.all_items)),
+            *sample_notices(
+                "The points and settings were chosen on", len(self.searched), self.n_distinct, "distinct items"
+            ),
+            *out_of_fold.notices(),
+        ]
+        if not all(solution.converged for solution in solutions):
+            notices.append(Notice("unconverged", "The solver stopped early, so the costs are not quite the best."))
+        return {
+            "classes_": self.classes,
+            "reading_": None,
+            "notices_": notices,
+            "form_": form_of(self.items[0]),
+            "alphabet_": self.alphabet,
+            "reasonable_points_": self.rows[points],
+            "reasonable_items_": taken(self.items, points),
+            "reasonable_labels_": self.classes[self.targets[points]],
+            "n_points_": len(choice.points),
+            "fragments_": choice.fragments,
+            "lam_": choice.lam,
+            "alignments_": steps.alignments,
+            "stride_": steps.stride,
+            "decay_": steps.decay,
+            "step_weights_": scorer.profiles.weights,
+            "fragment_keys_": scorer.fragments.keys,
+            "longest_fragment_": scorer.fragments.longest,
+            "fragment_weights_": scorer.fragment_weights,
+            "intercept_": scorer.intercept,
+            "sharpness_": calibrate(scores, targets)[0],
+            "validation_": np.array(out_of_fold),
+        }
+
+    def _cross_validated(self, programme: Programme) -> tuple[np.ndarray, np.ndarray]:
+        """Held-out scores and their classes, from as many folds as it takes to have enough."""
+        folds, scores = assign_parts(self.items, self.targets, [1] * _FOLDS, self.seed), np.zeros(self.signs.T.shape)
+        for fold in range(_FOLDS):
+            if (held := folds == fold).any() and not held.all():
+                with watch_as("Scoring held-out items", fold / _FOLDS, (fold + 1) / _FOLDS):
+                    solutions = programme.solved(np.where(held, 0, self.signs), np.zeros(self.signs.shape))
+                scores[held] = programme.scores(solutions)[held]
+            if (scored := folds <= fold).sum() >= _ENOUGH_HELD_OUT:
+                break
+        return scores[scored], self.targets[scored]
+
+    def model_with(self, count: int) -> "ProfileClassifier":
+        """The very model that `fit` would give with so many points."""
+        model = copy.copy(self.model).set_params(n_points=count)
+        model.take_on(self.attributes(self.search.with_points(count)))
+        return model
+
+
+@dataclass(frozen=True)
+class PointPath:
+    """A model for each number of points. The smaller ones' points are among the larger ones'."""
+
+    values: list[int]
+    models: list["ProfileClassifier"]
+
+    @property
+    def eligible(self) -> np.ndarray:
+        return np.ones(len(self.values), bool)
+
+    def predictions(self, items: Any) -> Iterator[tuple[int, np.ndarray]]:
+        return ((model.size_.number, model.predict(items)) for model in self.models)
+
+    def model(self, step: int) -> "ProfileClassifier":
+        return self.models[step]
