@@ -8,7 +8,8 @@ import numpy as np
 
 from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
-from gesl.inspection.fragments import Fragment, telling_fragments
+from gesl.inspection.fragments import telling_fragments
+from gesl.inspection.motifs import Motif
 from gesl.inspection.runs import Request
 from gesl.methods import method_named
 from gesl.model_selection.curves import choose
@@ -40,7 +41,7 @@ class Rerun:
     example: LandmarkClassifier
     example_accuracy: float
     origins: list[str]
-    fragments: list[Fragment]
+    fragments: list[Motif]
 
     def table(self) -> list[dict[str, Any]]:
         """Each method with the most items to learn from: as validation chose it, and held to the paper's GESL size."""

@@ -6,7 +6,9 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import gesl
-from gesl.inspection.fragments import _evidence, telling_fragments
+from gesl.inspection.fragments import telling_fragments
+from gesl.inspection.motifs import evidence_of
+from tests.profiles.made import planted, random_strings
 from tests.reference import random_string
 
 
@@ -14,7 +16,7 @@ def model_of(points, labels):
     return SimpleNamespace(reasonable_items_=points, reasonable_labels_=np.array(labels))
 
 
-@pytest.mark.parametrize(("form", "patterns"), [(str, ["x…", "…y…", "…x"]), (list, ["x …", "… y …", "… x"])])
+@pytest.mark.parametrize(("form", "patterns"), [(str, ["x…", "…yx…", "…x"]), (list, ["x …", "… y x …", "… x"])])
 def test_planted_fragments_come_first(form, patterns):
     rng = np.random.default_rng(0)
     shapes = ("x{}{}", "{}yx{}", "{}{}x")  # x is in every class, so only its place tells
@@ -43,13 +45,23 @@ def test_counts_equal_a_search_by_pattern_and_repeat_no_finding():
 
 def test_the_evidence_is_the_g_statistic():
     expected = chi2_contingency([[30, 10], [70, 190]], correction=False, lambda_="log-likelihood").statistic
-    assert _evidence(np.array([30]), np.array([40]), 100, 300) == pytest.approx(expected)
+    assert evidence_of(np.array([30]), np.array([40]), 100, 300) == pytest.approx(expected)
 
 
-def test_noise_and_empty_models_tell_nothing_and_trees_are_refused():
+def test_noise_and_empty_models_tell_nothing():
     rng = np.random.default_rng(0)
     items, labels = ["", *(random_string(rng, 6) for _ in range(299))], [0, 1] * 150
     assert telling_fragments(model_of(items[:4], labels[:4]), items, labels) == []
     assert telling_fragments(model_of([], []), items, labels) == []
-    with pytest.raises(gesl.InputError, match="Trees"):
-        telling_fragments(model_of([], []), [gesl.Tree.parse("{a}")] * 4, labels[:4])
+
+
+def test_overlapping_pieces_merge_into_one_motif():
+    items, labels = planted("GATTACAG", range(22))
+    found = [one for one in telling_fragments(model_of(items[:6], labels[:6]), items, labels) if one.label == "planted"]
+    assert [one.pattern for one in found] == ["…GATTACAG…"]
+    assert found[0].holders.tolist() == [index for index, item in enumerate(items) if "GATTACAG" in item]
+
+
+def test_repeats_of_one_item_make_no_motif():
+    items, labels = random_strings(100, 10) + ["WWWWW"] * 30, [0, 1] * 50 + [1] * 30
+    assert telling_fragments(model_of(items[-1:], labels[-1:]), items, labels) == []

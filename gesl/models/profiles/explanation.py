@@ -1,6 +1,5 @@
 """An item's score, shared out exactly among its symbols."""
 
-from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from gesl.edit.alphabet import Coded
 from gesl.edit.items import Item, symbols_of
 from gesl.edit.script import Step, steps_of
 from gesl.errors import InputError, check_count, listed, quoted
-from gesl.models.profiles.batches import parents_of
 from gesl.models.profiles.scorer import Scorer
 
 
@@ -69,7 +67,8 @@ class ProfileExplanation:
     def shares_for(self, label: Hashable) -> Shares:
         column = column_for(label, self.classes)
         of_symbols, of_slots = zip(*(self._weights(point, column) for point in range(len(self.points))), strict=True)
-        gaps, fragments = np.array([weights.sum() for weights in of_slots]), self._fragment_shares(column)
+        gaps = np.array([weights.sum() for weights in of_slots])
+        fragments = self._scorer.fragment_shares(self._coded, column)
         votes, intercept = np.sum(of_symbols, axis=1) + gaps, float(self._scorer.intercept @ column)
         score, symbols = float(intercept + votes.sum() + fragments.sum()), np.sum(of_symbols, axis=0) + fragments
         return Shares(label, score, intercept, symbols, float(gaps.sum()), votes, float(fragments.sum()))
@@ -93,16 +92,3 @@ class ProfileExplanation:
         deleted = table[:, 0] @ column
         deleted[slots[inserted == 0]] = 0
         return self.nearness[point] * (table[slots, outcomes] @ column), self.nearness[point] * deleted[1:]
-
-    def _fragment_shares(self, column: np.ndarray) -> np.ndarray:
-        """A fragment's vote is split equally among its occurrences, and then among their symbols."""
-        fragments, shares = self._scorer.fragments, np.zeros(len(self.item))
-        row, found, parents = fragments.rows(self._coded), fragments.find(self._coded), parents_of(self._coded).tolist()
-        votes = row.data * (self._scorer.fragment_weights[row.indices] @ column)
-        vote_of, keys = dict(zip(fragments.keys[row.indices].tolist(), votes, strict=True)), found.keys.tolist()
-        occurrences = Counter(keys)
-        for key, last in zip(keys, found.lasts.tolist(), strict=True):
-            if key in vote_of:
-                nodes = fragments.nodes_of(key, last, parents)
-                shares[nodes] += vote_of[key] / occurrences[key] / len(nodes)
-        return shares

@@ -45,14 +45,18 @@ class Fragments:
     longest: int
 
     @classmethod
+    def found_in(cls, items: Coded, symbols: int, longest: int) -> Self:
+        keys = cls(np.zeros(0, np.int64), symbols, longest).find(items).keys
+        return cls(np.unique_counts(keys).values, symbols, longest)
+
+    @classmethod
     def shared_by(cls, items: Coded, symbols: int) -> tuple[Self, np.ndarray]:
         """The fragments that two items or more hold, and the inverse document frequency of each."""
         # The fewer the symbols, the longer a run must be to say something.
         longest = 4 if symbols > 8 or items.sizes is not None else 5 if symbols > 5 else 6 if symbols > 2 else LONGEST
-        blank = cls(np.zeros(0, np.int64), symbols, longest)
 
         def count(batch: Coded) -> tuple[np.ndarray, np.ndarray]:
-            own = cls(np.unique_counts(blank.find(batch).keys).values, symbols, longest)
+            own = cls.found_in(batch, symbols, longest)
             return own.keys, np.bincount(own.rows(batch).indices, minlength=len(own.keys))
 
         counted = run_blocks(count, batches(items, items.lengths / _BATCH_SYMBOLS), "Counting fragments")

@@ -16,13 +16,12 @@ from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.points import Medoids
 from gesl.models.profiles.sizing import MOST_POINTS, Sizes
-from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Steps
+from gesl.models.profiles.steps import BY_EDITS, DECAY, FROM_END, FROM_START, STRIDE, Steps
 from gesl.work import run_blocks, watch_as
 
 _STAGE = "Choosing the points and settings"
 _RUNGS = (12, 24, MOST_POINTS)
 _LAMS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
-_DECAY = 3.0  # at the mean distance, a point's vote is scaled by exp(-3)
 _LEAST_DISTANCE = 0.25  # among near copies, a few more edits should not silence a point
 _GAIN = 0.995  # a change must bring the loss below this share
 _GAIN_OF_SIZE = 0.98  # and more points or any fragments, below this one
@@ -96,7 +95,7 @@ class Search:
 
     def _ways(self, points: np.ndarray) -> list[Steps]:
         """By edits; and for strings without gaps, or by edits with weights that change smoothly along the point."""
-        decay = _DECAY / max(self.medoids.mean_distance, _LEAST_DISTANCE)
+        decay = DECAY / max(self.medoids.mean_distance, _LEAST_DISTANCE)
         edits = Steps(take(self.items, points), np.full(len(points), BY_EDITS), 1, decay, self.sizes.symbols)
         if self.items.sizes is not None:
             return [edits]

@@ -16,6 +16,7 @@ from gesl.models.profiles.batches import batches, compressed, parents_of
 # How a point meets an item: by the shortest script, or symbol by symbol from their starts, or from their ends.
 BY_EDITS, FROM_START, FROM_END = range(3)
 STRIDE = 4
+DECAY = 3.0  # at the usual distance, a point's vote is scaled by exp(-3)
 
 _BATCH_STEPS = 1_000_000
 
