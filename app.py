@@ -8,8 +8,8 @@ from gesl.ui.frame import show_page
 # Each page's script, which is also its address, and its title. Pages have no icons, because Streamlit would fetch
 # them from Google for the browser's tab.
 PAGES = {
-    "Start": {"train": "Train", "data": "Data", "triage": "Triage"},
-    "Inspect": {"costs": "Costs", "phi_space": "ϕ-space", "reasonable_points": "Reasonable points"},
+    "Start": {"workbench": "Workbench", "data": "Data", "triage": "Triage"},
+    "Inspect": {"train": "Train", "costs": "Costs", "phi_space": "ϕ-space", "reasonable_points": "Reasonable points"},
     "Use": {"try_it": "Try it", "own_costs": "Your own costs"},
     "Trust": {"guarantees": "Guarantees", "compare": "Compare"},
     "Learn": {
@@ -27,22 +27,19 @@ WITHOUT_MODEL = ("data", "triage", "compare")
 def main() -> None:
     groups = {
         group: [
-            st.Page(
-                page_file(name),
-                title=title,
-                url_path=name.replace("_", "-"),
-                visibility="hidden" if name == "train" else "visible",
-            )
+            st.Page(page_file(name), title=title, url_path=name.replace("_", "-"), default=name == "workbench")
             for name, title in pages.items()
         ]
         for group, pages in PAGES.items()
     }
-    # A default page answers at the root alone, so Train is there twice: hidden at its own address, and as the default.
-    groups["Start"].insert(0, st.Page(page_file("train"), title="Train", url_path="start", default=True))
     page = st.navigation(groups, position="top")
     st.set_page_config(f"{page.title} · GESL Explorer", str(ASSETS / "icon.svg"), layout="wide")
-    is_lesson = page.url_path.startswith("lesson")
-    show_page(page, with_data=not is_lesson, wants_model=not is_lesson and page.url_path not in WITHOUT_MODEL)
+    address = page.url_path  # the default page's is empty
+    with_data = not address.startswith("lesson")
+    wants_model = with_data and address not in WITHOUT_MODEL
+    show_page(
+        page, with_data=with_data, wants_model=wants_model, wants_field=address in ("", "train"), is_first=not address
+    )
 
 
 app = st.App(main)

@@ -20,3 +20,9 @@ def class_colour(index: int) -> str:
 def faded(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
+def mixed(colour: str, ground: str, share: float) -> str:
+    """An opaque colour, so that text on it reads the same in both themes."""
+    ends = zip(bytes.fromhex(colour[1:]), bytes.fromhex(ground[1:]), strict=True)
+    return "#" + bytes(round(share * own + (1 - share) * other) for own, other in ends).hex()

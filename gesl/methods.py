@@ -105,7 +105,7 @@ METHODS: list[Method] = [
     Method(
         "profiles", "Profiles", "Gives each position of a few typical examples its own costs, and adds up their votes.",
         (*_SEQUENCES, *_TREES), "profiles.classifier:ProfileClassifier",
-        settings=(s.N_POINTS, s.FRAGMENTS, s.MAX_WEIGHTS), along="n_points", max_classes=100,
+        settings=(s.N_POINTS, s.FRAGMENTS, s.MAX_WEIGHTS), along="n_points", max_classes=100, role="profiles",
     ),
     _COSTS,
     _for_trees(_COSTS),
@@ -179,7 +179,12 @@ def settings_in_words(values: Settings, always: Collection[str] = ()) -> list[st
     """Those that differ from their defaults, and those that are `always` named unless they are rare."""
     known = all_settings()
     named = sorted((name for name in known if name in values), key=lambda name: name == "lam")
-    shown = (n for n in named if (n in always and not known[n].rare) or (known[n].default not in (AUTO, values[n])))
+    shown = (
+        n
+        for n in named
+        if (n in always and (known[n].default == AUTO or not known[n].rare))
+        or (known[n].default not in (AUTO, values[n]))
+    )
     return [words for name in shown if (words := known[name].in_words(values[name]))]
 
 

@@ -130,7 +130,7 @@ PAIRING = Setting(
     "pairing", "pairing",
     "Random draws an item's partners by lot. Levenshtein takes the nearest of its class and the farthest of the "
     "others, which suits classes that are made of tight clusters.",
-    choices=PAIRINGS, wording="{} pairs",
+    choices=PAIRINGS, rare=True, wording="{} pairs",
 )  # fmt: skip
 LAM = Setting(
     "lam", "price of a point",

@@ -4,11 +4,12 @@ import streamlit as st
 
 from gesl.inspection.guarantees import HeldOutPairs
 from gesl.models.costs import GESL
-from gesl.models.protocols import HasCosts
+from gesl.models.protocols import HasCosts, HasProfiles, part_with
 from gesl.plot.costs import pair_histogram
 from gesl.ui.blocks import chart, this_session
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import heading, section, where_next
+from gesl.ui.profile_panels import logo_explorer
 from gesl.ui.results import current_model, require
 from gesl.ui.vector_panels import learned_matrix
 
@@ -22,6 +23,8 @@ result, examples = shown.result, shown.examples
 
 if not shown.palette.kind.has_edits:
     learned_matrix(shown)
+elif part_with(shown.model, HasProfiles):
+    logo_explorer(shown)
 else:
     learned = require(shown.model, HasCosts, "This method has no matrix of edit costs.")
     trained_on = result.run.parts.train if result is not None and result.run.request else None

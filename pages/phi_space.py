@@ -1,16 +1,14 @@
-from functools import partial
-
 import streamlit as st
 
 from gesl.errors import counted
-from gesl.inspection.space import PLOTTED_ITEMS, Space, classifier_row, spread_out, telling_pair, weighted_points
+from gesl.inspection.space import PLOTTED_ITEMS, classifier_row, spread_out, telling_pair, weighted_points
 from gesl.model_selection.splits import sample
-from gesl.models.protocols import Votes
+from gesl.models.protocols import HasPoints, HasProfiles, part_with
 from gesl.plot.space import space_map
-from gesl.ui.blocks import chart, element, say, table, this_session
+from gesl.ui.blocks import chart, element, in_address, say, table
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import heading, section, where_next
-from gesl.ui.results import current_result, require_votes
+from gesl.ui.results import Shown, current_result, require_points
 from gesl.ui.vector_panels import spaces
 
 ALONG, PCA, POINTS = "Along the classifier", "PCA", "Chosen points"
@@ -23,22 +21,26 @@ ABOUT = {
 LISTED = 100
 
 heading(
-    "ϕ-space", "The classifier knows an item only by its similarity to each reasonable point. This is what it sees."
+    "ϕ-space", "The classifier knows an item only by how it compares with each reasonable point. This is what it sees."
 )
 result, palette = current_result()
-model, session, parts, kind = require_votes(result.model), this_session(), result.run.parts, palette.kind
+shown = Shown.of(result)
+model, parts, kind = require_points(result.model), result.run.parts, palette.kind
 items = sample(parts.validation, PLOTTED_ITEMS)
 points = weighted_points(model)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control("View", list(ABOUT), default=ALONG, required=True, key="view", bind="query-params")
-    own = class_choice(palette, "space class") if view == ALONG or not kind.has_edits else 1
+    own = class_choice(palette, "class") if view == ALONG or not kind.has_edits or isinstance(model, HasProfiles) else 1
 picked = []
 if view == POINTS:
     texts = ["" if kind.is_pictured else f"{kind.text(point.item)[:24]} " for point in points]
     names = [f"{place + 1}. {texts[place]}({point.label})" for place, point in enumerate(points)]
     first = [names[place] for place in telling_pair(points)]
-    picked = [names.index(name) for name in st.multiselect("Two or three points", names, first, max_selections=3)]
+    picked = [
+        names.index(name)
+        for name in st.multiselect("Two or three points", names, first, max_selections=3, key="axes", **in_address())
+    ]
 row = classifier_row(model, own)[0]
 if view == POINTS and len(picked) < 2:
     say("This view takes two or three points." + (" This model has only one." if len(points) < 2 else ""), "notice")
@@ -54,28 +56,34 @@ selected = {}
 sides = ((result.run.curve.name, model), (result.run.baseline.name, result.baseline_model))
 for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
     with column:
-        if not isinstance(one, Votes) or not len(one.reasonable_points_):
+        if not isinstance(one, HasPoints) or not len(one.reasonable_points_):
             say(f"{name} has no reasonable points.", "notice")
             continue
-        space = session.view(("space", one, parts.key), partial(Space.of, one, items))
+        space = shown.space(one)
         size = counted(len(one.reasonable_points_), "point")
         st.markdown(f"**{name}** · {size} · {counted(int(space.is_mistake.sum()), 'mistake')}")
         if view == POINTS:
             coordinates = space.by_points([points[place].item for place in picked], row)
-            axes = [f"Similarity to point {place + 1}" for place in picked]
+            axes = [
+                f"{'Vote of' if part_with(one, HasProfiles) else 'Similarity to'} point {place + 1}" for place in picked
+            ]
         elif view == PCA:
             coordinates, axes = space.by_pca(row), ["First principal component", "Second principal component"]
         else:
             coordinates, axes = space.along_classifier(row), ["Score", "Largest spread across the score"]
         if not coordinates[:, 1].any():
             coordinates, axes = spread_out(coordinates), [axes[0], "Random: this space has one dimension"]
-        plot = space_map(space, coordinates, axes, kind, boundary=view == ALONG)
+        plot = space_map(space, space.in_view(coordinates), axes, kind, boundary=view == ALONG)
         # A selection means nothing once the picture has changed.
         if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):
             selected[name] = space, sorted({int(index) for index in rows})
         if one is model:
             ours = space
-gesture = "drag to turn them; diamonds are reasonable points" if picked[2:] else "click one, or draw a lasso"
+gesture = (
+    "drag to turn them; diamonds are reasonable points"
+    if picked[2:]
+    else "click one, or take the lasso above the figure"
+)
 share = "all the" if len(items) == len(parts.validation) else f"a sample of {len(items):,} of the"
 st.caption(f"{ABOUT[view]} The marks and counts are of {share} {len(parts.validation):,} validation items: {gesture}.")
 

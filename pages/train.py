@@ -12,7 +12,7 @@ from gesl.ui.blocks import chart, figures, notices, say, this_session
 from gesl.ui.controls import pick_model
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.model_files import downloads, model_opener
-from gesl.ui.results import current_result
+from gesl.ui.results import Shown, current_result, field_beside, size_text
 from gesl.ui.run_list import run_list
 from gesl.ui.tuner import tuner
 from gesl.ui.vector_panels import regions
@@ -27,12 +27,12 @@ for curve, step in result.sides:
     accuracy, size = Accuracy.of(curve.correct[step], validation.items), curve.models[step].size_
     cards += [
         (f"{curve.name} accuracy", f"{accuracy.value:.1%}", f"in validation; 95%: {accuracy.interval}"),
-        (f"{curve.name} size", f"{size.number:,}", str(size).partition(" ")[2]),
+        (f"{curve.name} size", f"{size.number:,}", size_text(curve.models[step]).partition(" ")[2]),
     ]
 figures(*cards, colours=(LEARNED, LEARNED, BASELINE, BASELINE))
 say(result.verdict(), "lead")
 
-plot = accuracy_by_size(run.curve, [(run.baseline, BASELINE)], result.step)
+plot = accuracy_by_size(run.curve, [(run.baseline, BASELINE), *field_beside(Shown.of(result))], result.step)
 chart(plot, "sizes", partial(pick_model, "sizes", result), selection_mode="points")
 st.caption(
     f"Each marker is one model: click it to choose it. The scores are on {len(validation):,} validation items. "
@@ -45,8 +45,7 @@ notices(model.notices_)
 if len(session.data.features) == 2:
     regions(result)
 
-mistakes, solver = st.columns(2, gap="large")
-with mistakes:
+with st.container(width=560):
     section("Which classes does it confuse?", "The validation items, by their true and their predicted class.")
     chart(
         confusion_matrix(
@@ -54,10 +53,10 @@ with mistakes:
         ),
         "confusion",
     )
-with solver:
-    if isinstance(learned, GESL):
-        proof = f"The objective, {learned.objective_:.4g}, is proven within {learned.duality_gap_:.3%} of the best."
-        section("Did the solver converge?", proof)
+if isinstance(learned, GESL):
+    with st.expander(
+        f"The solver's objective, {learned.objective_:.4g}, is proven within {learned.duality_gap_:.3%} of the best"
+    ):
         chart(convergence(learned.history_, learned.tol), "convergence")
 
 section("Search for better settings", "The search sees the training and validation items, and never the test items.")

@@ -4,12 +4,12 @@ from gesl.models.protocols import HasCosts, Votes, part_with
 from gesl.ui.blocks import told_errors
 from gesl.ui.frame import heading, where_next
 from gesl.ui.prediction_panels import a_file, changed_cost, one_item
-from gesl.ui.results import current_model, require_votes
+from gesl.ui.results import current_model, require_points
 
 heading("Try it", "Give the model something new, and see why it answers as it does.")
-shown = current_model()
+shown = current_model(with_dials=False)
 if isinstance(shown.model, Votes):
-    require_votes(shown.model)
+    require_points(shown.model)
 
 panels = {"One item": one_item, "A file of items": a_file}
 if part_with(shown.model, HasCosts):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gesl.data.names import numbered_features
+from gesl.edit.freeman import Tracing, trace
 from gesl.errors import InputError, Notice
 from gesl.kinds import kind_named
 from gesl.kinds.base import Kind
@@ -79,6 +80,12 @@ class Dataset:
         if self.item_kind.has_edits or self.reading.features:
             return self.reading.features
         return numbered_features(len(self.items[0]))
+
+    def tracing_of(self, item: object) -> Tracing | None:
+        """Of the first picture that gave this item, if there is one."""
+        if not self.images or item not in self.items:
+            return None
+        return trace(self.images[self.items.index(item)], **self.reading.tracing)
 
     def required_labels(self) -> list[str]:
         if self.labels is None:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from gesl.data.dataset import Dataset
+from gesl.inspection.profiles import vote_space
 from gesl.learn.path import class_scores, predicted_classes
 from gesl.models.base import Classifier
-from gesl.models.protocols import Votes
+from gesl.models.protocols import HasPoints, HasProfiles, part_with
 
 PLOTTED_ITEMS = 600
 _CLOSE_CALLS = 10
@@ -21,9 +23,9 @@ def class_indices(labels: Any, model: Any) -> np.ndarray:
     return np.array([places[str(label)] for label in labels], np.int64)
 
 
-def classifier_row(model: Votes, class_index: int) -> tuple[int, int]:
+def classifier_row(model: HasPoints, class_index: int) -> tuple[int, int]:
     """Which weights speak for a class, and with which sign."""
-    return (0, 2 * class_index - 1) if len(model.coef_) == 1 else (class_index, 1)
+    return (0, 2 * class_index - 1) if len(model.classes_) == 2 else (class_index, 1)
 
 
 def spread_out(coordinates: np.ndarray) -> np.ndarray:
@@ -31,10 +33,10 @@ def spread_out(coordinates: np.ndarray) -> np.ndarray:
     return np.column_stack([coordinates[:, 0], np.random.default_rng(0).uniform(-1, 1, len(coordinates))])
 
 
-def _principal(points: np.ndarray, count: int) -> np.ndarray:
+def _principal(points: np.ndarray, count: int, fitted: int | None = None) -> np.ndarray:
     """Each axis points to where its largest loading is, so that a picture does not flip between runs."""
-    centred = points - points.mean(axis=0)
-    axes = np.linalg.svd(centred, full_matrices=False)[2][:count]
+    centred = points - points[:fitted].mean(axis=0)
+    axes = np.linalg.svd(centred[:fitted], full_matrices=False)[2][:count]
     axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
     projected = centred @ axes.T
     projected[:, projected.var(axis=0) < _ENOUGH_TO_VARY] = 0
@@ -43,21 +45,31 @@ def _principal(points: np.ndarray, count: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Rows are the held-out items, and then the model's own reasonable points."""
+    """Rows are the held-out items, and then the model's own reasonable points.
 
-    model: Votes
+    A column is the similarity to a point; for profiles it is that point's vote, and the last is the fragments'.
+    `weights` turn the columns into `scores`, but for an intercept.
+    """
+
+    model: Any
     items: list[Any]
     classes: np.ndarray
     held_out: int
     similarities: np.ndarray
+    weights: np.ndarray
     scores: np.ndarray
 
     @classmethod
-    def of(cls, model: Votes, data: Dataset) -> "Space":
+    def of(cls, model: Any, data: Dataset) -> "Space":
         items = [*data.items, *model.reasonable_items_]
         classes = class_indices([*data.required_labels(), *model.reasonable_labels_.tolist()], model)
+        if part_with(model, HasProfiles):
+            labels = model.classes_.tolist()
+            spaces = [vote_space(model, items, label) for label in (labels[1:] if len(labels) == 2 else labels)]
+            votes, scores = np.array([one.votes for one in spaces]), np.column_stack([one.scores for one in spaces])
+            return cls(model, items, classes, len(data), votes, np.ones(votes.shape[::2]), scores)
         similarities = model.similarity_.similarity(items, model.reasonable_items_)
-        return cls(model, items, classes, len(data), similarities, class_scores(similarities, model.coef_))
+        return cls(model, items, classes, len(data), similarities, model.coef_, class_scores(similarities, model.coef_))
 
     @property
     def predicted(self) -> np.ndarray:
@@ -81,20 +93,47 @@ class Space:
         return (order[self.is_mistake[order]] if self.is_mistake.any() else order[:_CLOSE_CALLS]).tolist()
 
     def phi(self, row: int) -> np.ndarray:
-        """With several classes of vectors, each classifier has a space of its own."""
+        """With profiles, or several classes of vectors, each classifier has a space of its own."""
         return self.similarities[row] if self.similarities.ndim == 3 else self.similarities
 
+    @property
+    def _fitted(self) -> int | None:
+        """The rows that decide a view's axes."""
+        return self.held_out if part_with(self.model, HasProfiles) else None
+
+    def in_view(self, coordinates: np.ndarray) -> np.ndarray:
+        """A profile votes for itself far more than for any other item, so its point is drawn in to the items' edge."""
+        if self._fitted is None:
+            return coordinates
+        middle = coordinates[: self.held_out].mean(axis=0)
+        offsets = coordinates - middle
+        low, high = (edge(offsets[: self.held_out], axis=0) for edge in (np.min, np.max))
+        beyond = np.maximum(offsets / np.maximum(high, _ENOUGH_TO_VARY), offsets / np.minimum(low, -_ENOUGH_TO_VARY))
+        return middle + offsets / np.maximum(1, beyond.max(axis=1, keepdims=True))
+
     def by_pca(self, row: int) -> np.ndarray:
-        return _principal(self.phi(row), 2)
+        return _principal(self.phi(row), 2, self._fitted)
+
+    def by_scores(self) -> np.ndarray:
+        """With several classes: each pulls an item its own way, by its score. So the picture never turns."""
+        angles = 2 * np.pi * np.arange(self.scores.shape[1]) / self.scores.shape[1]
+        pulls = self.scores
+        if len(angles) > 3:  # the other classes' scores would pull it all ways
+            pulls = softmax(2 * pulls, axis=1)
+        return pulls @ np.column_stack([np.sin(angles), np.cos(angles)])
 
     def along_classifier(self, row: int) -> np.ndarray:
         """The score, and the direction across it in which the items vary most."""
-        phi, weights = self.phi(row), self.model.coef_[row]
+        phi, weights = self.phi(row), self.weights[row]
         direction = weights / (np.linalg.norm(weights) or 1)
-        return np.column_stack([self.scores[:, row], _principal(phi - np.outer(phi @ direction, direction), 1)])
+        return np.column_stack(
+            [self.scores[:, row], _principal(phi - np.outer(phi @ direction, direction), 1, self._fitted)]
+        )
 
     def by_points(self, points: list[Any], row: int) -> np.ndarray:
-        """The similarity to any items, so that another model can be seen on the same axes."""
+        """The similarity to any items, so that two models can be seen on the same axes; or profiles' own votes."""
+        if part_with(self.model, HasProfiles):
+            return self.phi(row)[:, [*map(self.model.reasonable_items_.index, points)]]
         similarities = self.model.similarity_.similarity(self.items, points)
         return similarities[row] if similarities.ndim == 3 else similarities
 
@@ -111,10 +150,17 @@ class Point:
     row: int
 
 
-def weighted_points(model: Votes) -> list[Point]:
+def weighted_points(model: Any) -> list[Point]:
     """Heaviest first. With two classes every weight is given as a vote for one of them."""
-    points = []
-    for index, (item, label) in enumerate(zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)):
+    points, own = [], list(enumerate(zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)))
+    if part_with(model, HasProfiles):
+        # A profile's weight is how far its vote swings, from one point to another.
+        space = Space.of(model, Dataset([], [], "strings"))
+        for index, (item, label) in own:
+            row = classifier_row(model, space.classes[index])[0]
+            points.append(Point(index, item, label, label, float(np.ptp(space.phi(row)[:, index])), row))
+        return sorted(points, key=lambda point: -point.weight)
+    for index, (item, label) in own:
         row = int(np.abs(model.coef_[:, index]).argmax())
         weight, favours = float(model.coef_[row, index]), model.classes_[row]
         if len(model.coef_) == 1:
@@ -130,8 +176,10 @@ def telling_pair(points: list[Point]) -> list[int]:
 
 
 def most_swayed(space: Space, point: Point, count: int) -> np.ndarray:
-    """The held-out items that get the most of this point's vote, which are those most similar to it."""
-    return np.argsort(-space.phi(point.row)[: space.held_out, point.index], kind="stable")[:count]
+    """The held-out items that get the most of this point's vote."""
+    sign = classifier_row(space.model, space.classes[space.held_out + point.index])[1]
+    column = space.phi(point.row)[: space.held_out, point.index] * (sign if part_with(space.model, HasProfiles) else 1)
+    return np.argsort(-column, kind="stable")[:count]
 
 
 def confusion(model: Classifier, data: Dataset) -> np.ndarray:

@@ -8,9 +8,10 @@ import numpy as np
 
 from gesl.colours import LEARNED
 from gesl.edit.compare import distance_work
+from gesl.edit.freeman import Tracing
 from gesl.edit.items import as_items, symbols_of, text_of
 from gesl.edit.script import Step, edit_distances
-from gesl.kinds.drawings import Drawing
+from gesl.kinds.drawings import Drawing, tile_drawing
 from gesl.kinds.reading import Reading
 
 
@@ -59,6 +60,10 @@ class Kind(ABC):
 
     def draw(self, item: Any, colour: str = LEARNED) -> Drawing | str:
         return self.text(item)
+
+    def draw_filled(self, item: Any, fills: Sequence[str], tracing: Tracing | None = None) -> Drawing:
+        """With a colour for each symbol. A `tracing` is of the picture that the item came from."""
+        return tile_drawing([*map(self.symbol_name, item)], fills, self.text(item))
 
     def is_compact(self, items: Any) -> bool:
         """Whether each is drawn small enough for a narrow card."""

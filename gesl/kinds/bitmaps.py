@@ -1,13 +1,14 @@
 """Pictures, each as the Freeman chain of its outline."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gesl import limits
 from gesl.colours import LEARNED
-from gesl.edit.freeman import ARROWS
+from gesl.edit.freeman import ARROWS, Tracing
 from gesl.errors import InputError, quoted
 from gesl.kinds.base import Kind
-from gesl.kinds.drawings import Drawing, contour
+from gesl.kinds.drawings import Drawing, contour, stroke_drawing
 from gesl.kinds.json_values import as_text
 from gesl.kinds.reading import Reading
 
@@ -28,6 +29,9 @@ class Bitmaps(Kind):
 
     def draw(self, item: str, colour: str = LEARNED) -> Drawing:
         return contour(item, colour)
+
+    def draw_filled(self, item: str, fills: Sequence[str], tracing: Tracing | None = None) -> Drawing:
+        return stroke_drawing(item, fills, tracing)
 
     def is_compact(self, items: Any) -> bool:
         return True

@@ -3,23 +3,26 @@
 import base64
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image
 
 from gesl.colours import BASELINE, LEARNED
-from gesl.edit.freeman import chain_path
+from gesl.edit.freeman import Tracing, chain_path
 from gesl.edit.tree import Tree
 
 MAX_DRAWN_NODES = 300
 
-_NODE_FILL = "#ECEAF4"
+NODE_FILL = "#ECEAF4"
 _LETTER_WIDTH = 7.4
 _LEVEL_HEIGHT = 31
 _LABEL_LIMIT = 14
+_ROW_WIDTH = 900
+_MOST_TILES = 600
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -45,12 +48,18 @@ def _svg(body: str, box: tuple[float, float, float, float], width: float, height
     return Drawing(_data_uri("svg+xml", svg.encode()), text)
 
 
-def contour(chain: str, colour: str = LEARNED, size: int = 72, moves: int | None = None) -> Drawing:
-    """The outline that a Freeman chain traces, with a dot where it starts. Given `moves`, only those are bold."""
+def _square_around(chain: str) -> tuple[float, float, float]:
     path = chain_path(chain)[:, ::-1]
     low, high = path.min(axis=0), path.max(axis=0)
     side = max(float((high - low).max()), 6) * 1.2
     left, top = (low + high - side) / 2
+    return left, top, side
+
+
+def contour(chain: str, colour: str = LEARNED, size: int = 72, moves: int | None = None) -> Drawing:
+    """The outline that a Freeman chain traces, with a dot where it starts. Given `moves`, only those are bold."""
+    path = chain_path(chain)[:, ::-1]
+    left, top, side = _square_around(chain)
     points = [f"{x},{y}" for x, y in path.tolist()]
     traced = " ".join(points if moves is None else points[: moves + 1])
     body = (
@@ -69,14 +78,14 @@ def bitmap(grey: np.ndarray, size: int = 72) -> Drawing:
     return Drawing(_data_uri("png", content.getvalue()), "picture")
 
 
-def _short(label: str) -> str:
+def short_label(label: str) -> str:
     return _NOT_XML.sub("�", label if len(label) <= _LABEL_LIMIT else label[: _LABEL_LIMIT - 1] + "…")
 
 
 def tree_drawing(tree: Tree, fills: Mapping[int, str] | None = None) -> Drawing:
     """The root on top. `fills` colours nodes by their place in preorder. A large tree is cut short, and says so."""
     count = min(len(tree), MAX_DRAWN_NODES)
-    labels = [_short(label) for label in tree.labels[:count]]
+    labels = [short_label(label) for label in tree.labels[:count]]
     widths = [max(22, len(label) * _LETTER_WIDTH + 12) for label in labels]
     children = [[child for child in tree.children(node) if child < count] for node in range(count)]
     # A subtree is as wide as its root or its children, so children are measured first and placed last.
@@ -93,7 +102,7 @@ def tree_drawing(tree: Tree, fills: Mapping[int, str] | None = None) -> Drawing:
             edges.append(f"M{x:.0f} {y}L{xs[child]:.0f} {ys[child]}")
         nodes.append(
             f'<rect x="{x - width / 2:.0f}" y="{y - 11}" width="{width:.0f}" height="22" rx="11" stroke="{BASELINE}" '
-            f'fill="{(fills or {}).get(node, _NODE_FILL)}"/><text x="{x:.0f}" y="{y + 4}">{escape(label)}</text>'
+            f'fill="{(fills or {}).get(node, NODE_FILL)}"/><text x="{x:.0f}" y="{y + 4}">{escape(label)}</text>'
         )
     width, height = spans[0], max(ys) + 13
     if count < len(tree):
@@ -104,3 +113,47 @@ def tree_drawing(tree: Tree, fills: Mapping[int, str] | None = None) -> Drawing:
         f'<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#23222E">{"".join(nodes)}</g>'
     )
     return _svg(body, (0, 0, round(width), height), round(width), height, str(tree))
+
+
+def tile_drawing(symbols: Sequence[str], fills: Sequence[str], text: str) -> Drawing:
+    """A sequence as rows of coloured tiles. A long one is cut short."""
+    tiles, x, y, width = [], 0.0, 0, 1.0
+    for label, fill in zip(
+        map(short_label, [*symbols[:_MOST_TILES], *("…" if symbols[_MOST_TILES:] else "")]),
+        [*fills[:_MOST_TILES], NODE_FILL],
+        strict=False,
+    ):
+        own = max(14 if len(symbols) > 30 else 24, 9 * len(label) + 5)
+        x, y = (0, y + 30) if x + own > _ROW_WIDTH else (x, y)
+        tiles.append(
+            f'<rect x="{x}" y="{y}" width="{own - 1}" height="26" rx="3" fill="{fill}"/>'
+            f'<text x="{x + (own - 1) / 2}" y="{y + 18}">{escape(label)}</text>'
+        )
+        x, width = x + own, max(width, x + own)
+    body = f'<g font-family="monospace" font-size="15" text-anchor="middle" fill="#23222E">{"".join(tiles)}</g>'
+    return _svg(body, (0, 0, width, y + 26), width, y + 26, text)
+
+
+def stroke_drawing(chain: str, fills: Sequence[str], tracing: Tracing | None = None, size: int = 150) -> Drawing:
+    """A contour with a colour for each move, over the ink that it was traced from."""
+    path, (left, top, side), under = chain_path(chain)[:, ::-1].tolist(), _square_around(chain), ""
+    if tracing is not None:
+        row, column = tracing.start
+        pixels = "".join(f"M{x - column - 0.5} {y - row - 0.5}h1v1h-1z" for y, x in np.argwhere(tracing.ink).tolist())
+        under = f'<path d="{pixels}" fill="{BASELINE}" fill-opacity=".3"/>'
+    moves = "".join(
+        f'<path d="M{a[0]} {a[1]}L{b[0]} {b[1]}" stroke="{fill}"/>'
+        for (a, b), fill in zip(pairwise(path), fills, strict=True)
+    )
+    points = " ".join(f"{x},{y}" for x, y in path)
+    outline = f'<polyline points="{points}" fill="none" stroke="{BASELINE}" stroke-width="{side / 19:.2f}"/>'
+    body = (
+        f'{under}<g stroke-linecap="round" stroke-linejoin="round" stroke-width="{side / 24:.2f}">{outline}{moves}</g>'
+    )
+    return _svg(body, (left, top, side, side), size, size, chain)
+
+
+def stretched_svg(body: str, width: float) -> str:
+    """The address of a picture, `width` by 1, that fills whatever box it is given."""
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 1" preserveAspectRatio="none">'
+    return _data_uri("svg+xml", f"{head}{body}</svg>".encode())

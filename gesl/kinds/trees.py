@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gesl.colours import LEARNED
+from gesl.edit.freeman import Tracing
 from gesl.edit.script import Step
 from gesl.edit.tree import Tree
 from gesl.errors import InputError
@@ -41,6 +42,9 @@ class Trees(Kind):
 
     def draw(self, item: Tree, colour: str = LEARNED) -> Drawing:
         return tree_drawing(item)
+
+    def draw_filled(self, item: Tree, fills: Sequence[str], tracing: Tracing | None = None) -> Drawing:
+        return tree_drawing(item, dict(enumerate(fills)))
 
     def draw_script(self, a: Tree, b: Tree, steps: Sequence[Step]) -> tuple[Drawing, Drawing]:
         edits = [(step, _FILLS[step.action]) for step in steps if step.action != "keep"]

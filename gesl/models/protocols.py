@@ -63,6 +63,13 @@ class Votes(HasPoints, HasSimilarity, Protocol):
 
 
 @runtime_checkable
+class HasProfiles(HasPoints, Protocol):
+    """Each position of each point has its own costs, so it has logos, and explains symbol by symbol."""
+
+    step_weights_: np.ndarray
+
+
+@runtime_checkable
 class HasScripts(Protocol):
     def script(self, a: Any, b: Any) -> list[Step]: ...
 

@@ -1,6 +1,6 @@
 """Figures of edit costs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -30,7 +30,7 @@ def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, objec
 
 
 def cost_map(
-    view: CostView, axis: Sequence[int], kind: Kind, show: str = "cost", chosen: tuple[int, int] | None = None
+    view: CostView, axis: Sequence[int], kind: Kind, show: str = "cost", chosen: Iterable[tuple[int, int]] = ()
 ) -> go.Figure:
     """`show` is "cost", "times seen" or "difference". A cell's `customdata` starts with its flat index."""
     block, side = np.ix_(axis, axis), len(view.costs)
@@ -41,12 +41,12 @@ def cost_map(
     spaced = np.insert(np.insert(values, 1, np.nan, axis=0), 1, np.nan, axis=1)
     cells = go.Heatmap(x=edges, y=edges, z=spaced, xgap=1, ygap=1, hoverinfo="skip", **_colouring(view, values, show))
 
-    # Heat maps report no clicks, so an unseen marker lies on each cell.
-    filled = list(zip(*np.nonzero(view.learned[block]), strict=True))
+    # Heat maps report no clicks, so an unseen marker lies on each cell: on blank ones too, or a neighbour would answer.
+    filled = list(zip(*np.nonzero(np.ones((len(axis), len(axis)))), strict=True))
     details = [
         [
             axis[i] * side + axis[j],
-            literal(cell_name(view, (axis[i], axis[j]), kind)),
+            literal(cell_name(view, (axis[i], axis[j]), kind)) if i != j else "keep",
             float(view.costs[axis[i], axis[j]]),
             "" if view.seen is None else f"<br>Seen {view.seen[axis[i], axis[j]]:,} times",
         ]
@@ -64,8 +64,8 @@ def cost_map(
         hovertemplate="<b>%{customdata[1]}</b>: %{customdata[2]:.3f}%{customdata[3]}<extra></extra>",
     )
     plot = figure("To", "From", 440 if len(axis) < 14 else 560 if len(axis) < 30 else 680, [cells, markers])
-    if chosen is not None and {*chosen} <= {*axis}:
-        y, x = (places[list(axis).index(index)] for index in chosen)
+    for cell in (cell for cell in chosen if {*cell} <= {*axis}):
+        y, x = (places[list(axis).index(index)] for index in cell)
         plot.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"color": MISTAKE, "width": 3})
     names = ["<i>gap</i>", *(literal(kind.symbol_name(view.alphabet[index - 1]), 14) for index in axis[1:])]
     ticks = {"tickvals": places, "ticktext": names, "showgrid": False, "zeroline": False, "fixedrange": True}

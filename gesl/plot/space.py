@@ -15,9 +15,18 @@ _HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata
 
 
 def space_map(
-    space: Space, coordinates: np.ndarray, axes: Sequence[str], kind: Kind, *, boundary: bool = False
+    space: Space,
+    coordinates: np.ndarray,
+    axes: Sequence[str],
+    kind: Kind,
+    *,
+    boundary: bool = False,
+    marked: Sequence[int] = (),
 ) -> go.Figure:
-    """Two or three columns of `coordinates`. A marker's `customdata` starts with its row in the space."""
+    """Two or three columns of `coordinates`. A marker's `customdata` starts with its row in the space.
+
+    If some rows are `marked`, the others fade.
+    """
     names, solid = [literal(name, 24) for name in space.model.classes_], coordinates.shape[1] == 3
     predicted = space.predicted
 
@@ -32,7 +41,14 @@ def space_map(
         if solid:
             symbol = {"star": "diamond", "circle-open": "circle-open"}.get(marker["symbol"], "circle")
             return go.Scatter3d(**parts, marker=marker | {"symbol": symbol, "size": marker["size"] / 3 + 1.5})
-        return scatter(**parts, marker=marker)
+        picked = {"selectedpoints": np.flatnonzero(np.isin(rows, marked)).tolist()} if marked else {}
+        return scatter(
+            **parts,
+            **picked,
+            marker=marker,
+            unselected={"marker": {"opacity": 0.12}},
+            selected={"marker": {"opacity": 1, "size": marker["size"] + 3}},
+        )
 
     traces = []
     for index, name in enumerate(names):
@@ -46,7 +62,7 @@ def space_map(
         traces.append(
             go.Scatter(x=[None], y=[None], mode="markers", name="Reasonable point", marker=stars | {"color": BASELINE})
         )
-    plot = figure(axes[0], axes[1], 480, traces).update_layout(dragmode="turntable" if solid else "lasso")
+    plot = figure(axes[0], axes[1], 480, traces).update_layout(dragmode="turntable" if solid else "pan")
     if solid:
         scene = {
             f"{axis}axis": {"title": {"text": title, "font": {"size": 12}}, "tickfont": {"size": 11}}

@@ -32,7 +32,9 @@ def accuracy_by_size(ours: ModelCurve, others: Sequence[tuple[ModelCurve, str]],
     """A marker for each model, whose step is its `customdata`. A method that keeps no examples is a level line."""
     plot, curves = figure("Examples kept", "Validation accuracy", 320), [*others, (ours, LEARNED)]
     sizes = np.concatenate([[1, 10], *(curve.sizes[curve.sizes > 0] for curve, _ in curves if curve.counts_examples)])
-    looks = [*zip(("dot", "dash", "dashdot"), ("square", "diamond", "triangle-up"), strict=True)][: len(others)]
+    looks = [*zip(("dot", "dash", "dashdot", "longdash"), ("square", "diamond", "triangle-up", "x"), strict=True)][
+        : len(others)
+    ]
     for (curve, colour), (dash, shape) in zip(curves, [*looks, ("solid", "circle")], strict=True):
         trace = _curve_trace(curve, colour, dash, shape)
         if not curve.counts_examples:

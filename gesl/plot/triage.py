@@ -7,7 +7,7 @@ from gesl.plot.style import figure, literal, named_ticks, scatter
 from gesl.triaging.results import LearningCurve, MethodComparison, Triage
 
 _COLOURS = dict(zip(("svm", "linear", "neighbours", "majority"), RIVALS, strict=False))
-_COLOURS |= {"learned": LEARNED, "plain": BASELINE}
+_COLOURS |= {"profiles": LEARNED, "learned": LEARNED, "plain": BASELINE}
 
 
 def methods_figure(comparison: MethodComparison) -> go.Figure:

@@ -23,6 +23,7 @@ from gesl.models.base import Classifier, settings_of
 from gesl.session.jobs import IDLE, SHARED, Job, Jobs, publish
 from gesl.session.record import Use, UseRecord
 from gesl.session.versions import Changes, Origin, Version
+from gesl.settings import Setting
 from gesl.triaging.results import Triage
 from gesl.triaging.steps import triage
 
@@ -71,6 +72,7 @@ class Session:
         self.version, self.parts = version, _parts_of(version, seed)
         self.request = Request(*self.parts.key, method_named(None, version.data.kind))
         self.remembered: dict[Method, tuple[tuple[str, Any], ...]] = {}
+        self.last_moved, self.is_sweeping = "", False
         self.shelf = [version] if version.is_own else []
         self.draft: Origin | None = None
         self.runs: tuple[Filed, ...] = ()
@@ -80,7 +82,6 @@ class Session:
         self.messages: list[str] = []
         self.jobs = Jobs(is_awaited)
         self._earlier: Filed | None = None
-        self._last_moved = "beta"
         self._numbers = count(1)
         self._filing = threading.Lock()
         self._views = Cache(current_budget().bytes(_VIEWS_SHARE))
@@ -140,8 +141,7 @@ class Session:
         self._ask(self.request.but(**settings))
         others = {name: value for name, value in settings.items() if name not in self.request.settings}
         self.remembered |= {one.method: one.but(**others).changed for one in self.companions}
-        self._last_moved = next((name for name in settings if name != self.request.method.along), self._last_moved)
-        self.opened = None
+        self.last_moved, self.is_sweeping, self.opened = next(iter(settings), self.last_moved), False, None
 
     def choose_method(self, name: str, **settings: Any) -> None:
         self.remembered[self.request.method] = self.request.changed
@@ -150,7 +150,7 @@ class Session:
 
     def reset(self) -> None:
         self._ask(replace(self.request, changed=()))
-        self.remembered, self.opened = {}, None
+        self.remembered, self.is_sweeping, self.opened = {}, False, None
 
     def _request_for(self, method: Method) -> Request:
         return Request(*self.parts.key, method, self.remembered.get(method, ()))
@@ -219,15 +219,36 @@ class Session:
         if not field.active and (neighbours := self._neighbours()):
             self.jobs.ensure("ahead", neighbours, lambda: len([curve_for(one, parts) for one in neighbours]), IDLE)
 
+    @property
+    def dial(self) -> Setting | None:
+        """The slider that was last moved, or else the method's first."""
+        sliders = [one for one in self.request.method.settings if one.steps]
+        return next((one for one in sliders if one.name == self.last_moved), next(iter(sliders), None))
+
+    def _steps_around(self) -> tuple[list[float], list[float]]:
+        """The dial's steps below the value in the result, and those above it."""
+        dial, result = self.dial, self.result
+        if dial is None or result is None or isinstance(value := settings_of(result.model)[dial.name], str | None):
+            return [], []
+        return [step for step in dial.steps if step < value], [step for step in dial.steps if step > value]
+
     def _neighbours(self) -> tuple[Request, ...]:
-        name, result = self._last_moved, self.result
-        setting = next((one for one in self.request.method.settings if one.name == name and one.steps), None)
-        if setting is None or result is None or isinstance(value := settings_of(result.model)[name], str):
+        below, above = self._steps_around()
+        if self.dial is None or self.dial.name == self.request.method.along:
             return ()
-        steps = [step for step in setting.steps if step > value][:1] + [step for step in setting.steps if step < value][
-            -1:
-        ]
-        return tuple(self.request.whole_path.but(**{name: step}) for step in steps)
+        return tuple(self.request.whole_path.but(**{self.dial.name: step}) for step in above[:1] + below[-1:])
+
+    def sweep(self) -> None:
+        """Move the dial a step up. A sweep that begins near the end starts from the first step."""
+        above = self._steps_around()[1]
+        if self.dial is not None and (steps := above if self.is_sweeping or above[2:] else self.dial.steps):
+            self.change(**{self.dial.name: steps[0]})
+            self.is_sweeping = len(steps) > 1
+        else:
+            self.is_sweeping = False
+
+    def stop_sweeping(self) -> None:
+        self.is_sweeping = False
 
     def _train(self, request: Request, version: Version, parts: Parts) -> None:
         """The run is filed with the request and the data that it began with, whatever has been chosen since."""

@@ -58,7 +58,9 @@ def session_from(address: Mapping[str, str], files: Sequence[str], is_awaited: C
             check_choice("method", name, [m.name for m in methods_for(session.data.kind)])
         ),
     )
-    for setting in session.request.method.settings:
+    for setting in {
+        one.name: one for own in (*session.companions, session.request) for one in own.method.settings
+    }.values():
         follow(setting.name, partial(_set, session, setting))
     session.messages += faults
     return session
@@ -74,7 +76,9 @@ def address_of(session: Session) -> dict[str, str]:
     address = {"demo": origin.demo} if origin.demo else {}
     if request.method is not method_named(None, session.data.kind):
         address["method"] = request.method.name
-    address |= {name: settings[name].format(value) for name, value in request.changed} | {"seed": str(request.seed)}
+    address |= {
+        name: settings[name].format(value) for one in (*session.companions, request) for name, value in one.changed
+    } | {"seed": str(request.seed)}
     if not origin.demo:
         address.pop("constraints", None)
     elif options := {name: value for name, value in origin.options.items() if name in _READING}:

@@ -9,10 +9,12 @@ from typing import Any, cast
 import streamlit as st
 
 from gesl.colours import LEARNED, class_colour
+from gesl.data.dataset import Dataset
 from gesl.data.write import table_bytes
 from gesl.errors import InputError
 from gesl.kinds.base import Kind
 from gesl.kinds.drawings import Drawing
+from gesl.paths import ASSETS
 from gesl.plot.style import CONFIG
 from gesl.session.session import Session
 
@@ -62,6 +64,11 @@ def told_errors() -> Iterator[None]:
         say(str(error), "error")
 
 
+def in_address() -> dict[str, Any]:
+    """Puts a widget's value in the page's address, under its key. A user's own words and classes stay out of it."""
+    return {"bind": "query-params"} if this_session().version.origin.demo else {"persist_state": "session"}
+
+
 def telling(action: Callable[..., None]) -> Callable[..., None]:
     """For a widget's callback: a user's mistake changes nothing, and is shown at the top of the page."""
 
@@ -97,6 +104,11 @@ class Palette:
             start = shown[:limit] if self.kind.has_edits else shown[:limit].rpartition(" ")[0]
             return Markup(f'<span class="item" title="{marked(shown)}">{marked(start)}…</span>')
         return element(f"item {self.kind.name}" if shown else "item empty", shown or "(empty)", tag="span")
+
+    def filled(self, item: Any, fills: Sequence[str], data: Dataset | None = None) -> Markup:
+        """Symbol by symbol; over its picture, if the `data` has that."""
+        drawing = self.kind.draw_filled(item, fills, data.tracing_of(item) if data is not None else None)
+        return element(f"item filled {self.kind.name}", drawing, tag="span")
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], height: int = 420) -> None:
@@ -139,6 +151,19 @@ def selected_values(event: Any) -> list[Any]:
     found = (point.get("customdata") for point in event["selection"]["points"])
     # The browser sends a row of a typed array as an object with numbered keys.
     return [data["0"] if isinstance(data, dict) else data[0] for data in found if data]
+
+
+def picker(markup: Markup, key: str, on_pick: Callable[[str], None]) -> None:
+    """HTML in which a click on anything from `pickable` is handed to `on_pick`."""
+    script = (ASSETS / "pick.js").read_text()
+    component = st.components.v2.component("picker", html='<div class="picker"></div>', js=script, isolate_styles=False)
+    component(key=key, data=str(markup), on_picked_change=lambda: on_pick(st.session_state[key]["picked"]))
+
+
+def pickable(value: object, style: str, *contents: Any) -> Markup:
+    return Markup(
+        f'<button type="button" class="{style}" data-pick="{marked(value)}">{"".join(map(marked, contents))}</button>'
+    )
 
 
 def download(label: str, make: Callable[[], Any], name: str, **options: Any) -> None:

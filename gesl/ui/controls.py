@@ -7,13 +7,13 @@ import streamlit as st
 
 from gesl.data.demos import DEMOS
 from gesl.errors import is_auto
-from gesl.inspection.runs import Result
+from gesl.inspection.runs import Request, Result
 from gesl.methods import methods_for
 from gesl.models.base import settings_of
 from gesl.session.session import Session
 from gesl.session.versions import Origin, Version
 from gesl.settings import AUTO, Setting, capitalised
-from gesl.ui.blocks import Palette, telling, this_session
+from gesl.ui.blocks import Palette, in_address, telling, this_session
 
 _MOST_SEGMENTS = 3
 
@@ -27,7 +27,12 @@ def mirrored(widget: Callable[..., Any], key: str, value: Any, store: Callable[[
         options["index"] = list(options["options"]).index(value)
     else:
         options.setdefault("default" if widget in (st.segmented_control, st.multiselect) else "value", value)
-    widget(key=key, on_change=lambda: telling(store)(st.session_state[key]), **options)
+
+    def changed() -> None:
+        if st.session_state[key] != value:  # a widget that is being replaced may report what it was given
+            telling(store)(st.session_state[key])
+
+    widget(key=key, on_change=changed, **options)
 
 
 def data_choice(session: Session) -> None:
@@ -53,27 +58,26 @@ def _label(setting: Setting) -> str:
     return f"{symbol} · {setting.label}" if symbol else capitalised(setting.label)
 
 
-def _automatic_value(session: Session, setting: Setting) -> Any:
+def _automatic_value(session: Session, request: Request, setting: Setting) -> Any:
     """What auto chose in the result that was last shown, if it was on auto there."""
-    result = session.result or session.earlier_result
-    if result is None or result.run.request is None or result.run.request.method is not session.request.method:
+    result, field = session.result or session.earlier_result, session.jobs.get("field")
+    curves = [*([result.run.curve] if result else []), *((field and field.result) or ())]
+    model = next((curve.models[curve.best] for curve in curves if curve.name == request.method.title), None)
+    if model is None or (setting.name != request.method.along and model.get_params().get(setting.name, AUTO) != AUTO):
         return None
-    is_path = setting.name == session.request.method.along
-    if not is_path and result.run.request.settings[setting.name] != AUTO:
-        return None
-    value = settings_of(result.run.curve.models[result.run.curve.best])[setting.name]
+    value = settings_of(model)[setting.name]
     return None if is_auto(value) else value if setting.is_whole else float(f"{value:.3g}")
 
 
-def _control(session: Session, setting: Setting, disabled: bool) -> None:
-    value, key = session.request.settings[setting.name], f"setting-{setting.name}"
+def _control(session: Session, request: Request, setting: Setting, disabled: bool = False) -> None:
+    value, key = request.settings[setting.name], f"setting-{setting.name}"
     widget: Callable[..., Any] = st.selectbox
     options: dict[str, Any] = {"label": _label(setting), "help": setting.help, "disabled": disabled}
     options |= {"options": setting.options, "format_func": lambda one: capitalised(setting.name_of(one))}
     if setting.steps:
         # On auto, the knob rests at the value that auto chose, so that it moves on from there.
         if value == AUTO:
-            st.session_state[f"rest of {key}"] = _automatic_value(session, setting)
+            st.session_state[f"rest of {key}"] = _automatic_value(session, request, setting)
             value, options["label"] = st.session_state[f"rest of {key}"] or AUTO, f"{options['label']} *(auto)*"
         rest = st.session_state.get(f"rest of {key}")
         numbers = sorted({*setting.steps, *(one for one in (value, rest) if isinstance(one, int | float))})
@@ -87,7 +91,7 @@ def _control(session: Session, setting: Setting, disabled: bool) -> None:
         widget, options = st.segmented_control, options | {"required": True, "width": "stretch"}
     mirrored(
         widget,
-        f"{key}-{session.request.method.name}",
+        f"{key}-{request.method.name}",
         value,
         lambda new: session.change(**{setting.name: new}),
         **options,
@@ -101,18 +105,26 @@ def seed_control(session: Session) -> None:
     )  # fmt: skip
 
 
-def settings_controls(session: Session, *, with_path: bool = True) -> None:
+def settings_controls(
+    session: Session, *, with_path: bool = True, with_field: bool = False, with_dials: bool = True
+) -> None:
     method, titles = session.request.method, {one.name: one.title for one in methods_for(session.data.kind)}
 
     def controls(rare: bool) -> None:
         for setting in method.settings:
             if setting.options and setting.rare == rare:
-                _control(session, setting, disabled=setting.name == method.along and not with_path)
+                _control(session, session.request, setting, disabled=setting.name == method.along and not with_path)
 
     with st.sidebar:
         options = {"label": "Method", "options": list(titles), "format_func": titles.get, "help": method.about}
         mirrored(st.selectbox, f"method {session.data.kind}", method.name, session.choose_method, **options)
+        if not with_dials:
+            return
         controls(rare=False)
+        for other in (one for one in session.companions if with_field and one.method.role == "learned"):
+            st.markdown(f"**{other.method.title}**, shown beside it")
+            for setting in (one for one in other.method.settings if not one.rare and one.name != other.method.along):
+                _control(session, other, setting)
         with st.expander("More settings"):
             controls(rare=True)
             seed_control(session)
@@ -132,4 +144,14 @@ def class_choice(palette: Palette, key: str) -> int:
     """The place of the class that is set against the rest. Two classes leave nothing to choose."""
     if len(palette.classes) == 2:
         return 1
-    return palette.classes.index(st.selectbox("Class against the rest", palette.classes, width=220, key=key))
+    options = range(len(palette.classes))
+    return int(
+        st.selectbox(
+            "Class against the rest",
+            options,
+            width=220,
+            key=key,
+            format_func=palette.classes.__getitem__,
+            **in_address(),
+        )
+    )

@@ -18,6 +18,7 @@ from gesl.ui.blocks import (
     chart,
     element,
     figures,
+    in_address,
     say,
     selected_values,
     table,
@@ -39,9 +40,9 @@ def cost_explorer(similarity: HasCosts, palette: Palette, data: Dataset, name: s
     large = len(view.alphabet) > MAX_SHOWN
     with st.container(horizontal=True, vertical_alignment="bottom"):
         orders = (ORDERS[-1], *ORDERS[:-1]) if large else ORDERS
-        order = _choice("Order", orders, f"{name} order {large}")
-        show = "cost" if view.seen is None else _choice("Colour by", ("cost", "times seen"), f"{name} colour")
-        search = st.text_input("Find symbols", key=f"{name} search", width=180, persist_state="session")
+        order = _choice("Order", orders, "sorted" if large else "order")
+        show = "cost" if view.seen is None else _choice("Colour by", ("cost", "times seen"), "colour")
+        search = st.text_input("Find symbols", key="find", width=180, **in_address())
     if not view.learned.any():
         say("No cost was learned.", "notice")
         return
@@ -55,7 +56,8 @@ def cost_explorer(similarity: HasCosts, palette: Palette, data: Dataset, name: s
             "Edits, ranked",
             ways,
             ways.index(first),
-            key=f"{name} ranking",
+            key="ranked" if first == "dearest" else f"{name} ranking",
+            bind="query-params",
             format_func=lambda way: f"{way.capitalize()} first",
         )
         ranked = view.ranked(by, _RANKED, search)
@@ -74,9 +76,15 @@ def cost_explorer(similarity: HasCosts, palette: Palette, data: Dataset, name: s
 
         def choose() -> None:
             for flat in selected_values(st.session_state[key]):
-                st.session_state[f"{name} cell"] = tuple(map(view.symbol, divmod(int(flat), len(view.costs))))
+                if len({*(cell := divmod(int(flat), len(view.costs)))}) == 2:
+                    st.session_state[f"{name} cell"] = tuple(map(view.symbol, cell))
 
-        chart(cost_map(view, view.axis(order, search), kind, show, chosen), key, choose, selection_mode="points")
+        chart(
+            cost_map(view, view.axis(order, search), kind, show, [chosen] if chosen else []),
+            key,
+            choose,
+            selection_mode="points",
+        )
     hidden = f"The map shows {MAX_SHOWN} of {len(view.alphabet):,} symbols: those found, then the most used. "
     st.caption(
         f"{hidden if large else ''}The gap's row holds insertions, and its column deletions. Blank cells were not "
@@ -90,7 +98,7 @@ def cost_explorer(similarity: HasCosts, palette: Palette, data: Dataset, name: s
 
 def _choice(label: str, options: tuple[str, ...], key: str) -> str:
     return st.segmented_control(
-        label, options, default=options[0], required=True, format_func=str.capitalize, key=key, persist_state="session"
+        label, options, default=options[0], required=True, format_func=str.capitalize, key=key, bind="query-params"
     )
 
 

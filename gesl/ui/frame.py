@@ -17,6 +17,8 @@ from gesl.ui.launch import started_with
 
 # A quick fit is worth waiting for: it spares drawing the old result once more.
 _QUICK_SECONDS = 0.35
+# What a bare address shows: data on which learning wins, and where one can see why.
+_OPENING = {"demo": "dna", "method": "profiles"}
 
 
 def _is_connected() -> Callable[[], bool]:
@@ -26,18 +28,19 @@ def _is_connected() -> Callable[[], bool]:
     return partial(runtime.get_instance().is_active_session, context.session_id)
 
 
-def show_page(page: Any, *, with_data: bool, wants_model: bool) -> None:
+def show_page(page: Any, *, with_data: bool, wants_model: bool, wants_field: bool, is_first: bool) -> None:
     """The session moves on here and in widgets' callbacks, and never while a page is drawn."""
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
     files, limits = started_with()
     with budget(**limits):
         if "session" not in st.session_state:
-            st.session_state["session"] = session_from(st.query_params.to_dict(), files, _is_connected())
+            opening = _OPENING if is_first and files == ["demo:words"] else {}
+            st.session_state["session"] = session_from(st.query_params.to_dict() or opening, files, _is_connected())
         session = this_session()
-        if (job := session.advance(wants_model=wants_model)) is not None and job.active:
+        if (job := session.advance(wants_model=wants_model, wants_field=wants_field)) is not None and job.active:
             job.ended.wait(_QUICK_SECONDS)
-            session.advance(wants_model=wants_model)
+            session.advance(wants_model=wants_model, wants_field=wants_field)
         messages, session.messages = session.messages, []
         write_address(session)
         if with_data:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from gesl.colours import BASELINE, LEARNED
@@ -29,11 +28,40 @@ from gesl.ui.frame import section
 from gesl.ui.progress import on_request
 
 _SLACK = 0.1
+_GAMMAS = (
+    0.0001,
+    0.0003,
+    0.001,
+    0.002,
+    0.003,
+    0.005,
+    0.007,
+    0.01,
+    0.015,
+    0.02,
+    0.03,
+    0.05,
+    0.07,
+    0.1,
+    0.15,
+    0.2,
+    0.3,
+    0.5,
+)
 _DEFINITIONS = {1: "counts the items under the margin", 2: "weighs how far under they are"}
 _PAIR_TERMS = (
     "Loss on the training pairs, L<sub>T</sub>",
     "Stability, 2κ / N<sub>T</sub>",
     "Deviation, which falls as 1 / √N<sub>T</sub>",
+)
+_FORMULAS = (
+    r"\kappa = \frac{2 (2 + \alpha) k^2}{\alpha \beta} \qquad \text{deviation} = "
+    r"\Big(2 \kappa + \frac{2 + \alpha}{\alpha} S\Big) \sqrt{\frac{\ln (2 / \delta)}{2 N_T}}"
+)
+_HINGE = r"\qquad k = W, \; S = \Big(\frac{2 W}{\sqrt{\beta B}} + 3\Big) B, \; B = \max(\eta_\gamma, \ln 2)"
+_SLLC_FORMULAS = (
+    r"\kappa = \frac{1}{\gamma} \Big(\frac{1}{\beta \gamma} + \frac{2}{\tau}\Big) \qquad "
+    r"\text{deviation} = (\kappa + 1) \sqrt{\frac{\ln (1 / \delta)}{2 n}}"
 )
 _VECTOR_TERMS = ("Loss on the training items", "Stability, κ / n", "Deviation, which falls as 1 / √n")
 
@@ -55,7 +83,10 @@ def stability(result: Result, palette: Palette, delta: float) -> None:
     help_text = "Theorem 6 uses the longest item. Theorem 7 uses how quickly long items become rare."
     if (
         theorems[1:]
-        and st.segmented_control("Bound", theorems, default=theorems[0], required=True, help=help_text) == theorems[1]
+        and st.segmented_control(
+            "Bound", theorems, default=theorems[0], required=True, help=help_text, key="theorem", bind="query-params"
+        )
+        == theorems[1]
     ):
         bound = edit_bound(learned, delta, parts.train)
     pairs = this_session().view(("pairs", learned, parts.key), lambda: HeldOutPairs.of(learned, parts.validation))
@@ -69,6 +100,7 @@ def stability(result: Result, palette: Palette, delta: float) -> None:
         f"and W = {bound.w:.3g}.{tail} The bound and the held-out loss concern random pairs, while $L_T$ is over the "
         "chosen ones. All three use the programme's own costs: unblended, and 0 where nothing was learned."
     )
+    st.latex(_FORMULAS + (_HINGE if learned.loss == "hinge" else ""))
     if result.run.request:
         _measured_stability(result)
 
@@ -92,7 +124,7 @@ def _measured_stability(result: Result) -> None:
 
 def _sllc_stability(result: Result, palette: Palette, delta: float) -> None:
     learned, held_out = result.model.similarity_, result.run.parts.validation
-    matrix = classifier_row(result.model, class_choice(palette, "bound class"))[0]
+    matrix = classifier_row(result.model, class_choice(palette, "matrix"))[0]
     bound = learned.bound(delta, matrix)
     measured = float(learned.hinge_loss(held_out.items, class_indices(held_out.labels, result.model))[matrix])
     _show_bound(bound, _VECTOR_TERMS, measured, counted(len(held_out), "validation item"), "n")
@@ -100,6 +132,7 @@ def _sllc_stability(result: Result, palette: Palette, delta: float) -> None:
         f"SLLC's bound as Sebban's slides print it, with κ = {large_number(bound.kappa)}, n = {bound.n:,}, "
         f"β = {bound.beta:.3g}, γ = {bound.gamma:.3g} and τ = 1. It takes β, γ and the scaling as fixed in advance."
     )
+    st.latex(_SLLC_FORMULAS)
 
 
 def _show_bound(bound: Any, names: tuple[str, ...], measured: float, on: str, size_name: str) -> None:
@@ -120,7 +153,7 @@ def goodness(result: Result, palette: Palette, delta: float) -> None:
             "notice",
         )
         return
-    own, curves, stood_in = class_choice(palette, "goodness class"), [], False
+    own, curves, stood_in = class_choice(palette, "class"), [], False
     for (curve, step), colour in zip(result.sides, (LEARNED, BASELINE), strict=True):
         if isinstance(model := curve.models[step], Votes):
             measure = partial(goodness_of, model, parts.train, parts.validation, own)
@@ -128,12 +161,10 @@ def goodness(result: Result, palette: Palette, delta: float) -> None:
             curves.append((curve.name, measured, colour))
             stood_in |= one_sided
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        balanced = st.session_state.get("balanced", False)
-        curves = [(name, one.balanced if balanced else one, colour) for name, one, colour in curves]
-        steps = sorted({float(f"{gamma:.2g}") for gamma in np.max([one.gammas for _, one, _ in curves], axis=0)})
-        gamma = st.select_slider("Margin γ", steps, steps[len(steps) // 5], width=360)
+        gamma = st.select_slider("Margin γ", _GAMMAS, 0.01, key="margin", bind="query-params", width=360)
         help_text = "In the paper's plain mean, the side with more points can swamp the other."
-        st.toggle("Weigh both sides' points equally", key="balanced", help=help_text)
+        balanced = st.toggle("Weigh both sides' points equally", key="balanced", bind="query-params", help=help_text)
+    curves = [(name, one.balanced if balanced else one, colour) for name, one, colour in curves]
     for definition, column in enumerate(st.columns(2, gap="large"), 1):
         with column:
             st.markdown(f"**Definition {definition}** · {_DEFINITIONS[definition]}")

@@ -9,10 +9,13 @@ import streamlit as st
 
 from gesl.data.dataset import Dataset
 from gesl.data.read import read
+from gesl.edit.freeman import Tracing
 from gesl.edit.items import text_of
-from gesl.errors import InputError
+from gesl.errors import InputError, quoted
+from gesl.kinds.numbers import number_columns
 from gesl.paths import ASSETS
 from gesl.session.versions import named_bytes
+from gesl.ui.blocks import this_session
 from gesl.ui.items import show_stages
 
 _PAD_HTML = '<canvas width="240" height="240" aria-label="Drawing pad"></canvas><button type="button">Clear</button>'
@@ -28,25 +31,40 @@ def _next_example() -> None:
     st.session_state["example"] += 1
 
 
-def new_item(examples: Dataset) -> Any:
-    """Until the visitor gives one, it is one of the `examples`, if there are any."""
+def new_item(examples: Dataset) -> tuple[Any, Tracing | None]:
+    """Until the visitor gives one, it is one of the `examples`, if there are any. A picture comes with its tracing."""
     count, kind = st.session_state.setdefault("example", 0), examples.item_kind
     example = examples.take(np.random.default_rng(count).permutation(len(examples))[:1])
     if "polarity" in kind.options:
         return _picture(example)
+    item: Any
     text = text_of(example.items[0]) if len(example) else ""
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         if len(example) and example.features:
-            row = pd.DataFrame(example.items, columns=examples.features)
-            item = st.data_editor(row, hide_index=True, key=f"vector {count} {text}").to_numpy(float)[0]
+            item = _numbers(example, f"vector {count} {text}")
         else:
             typed = st.text_input(kind.prompt, text, key=f"typed {count} {text}", persist_state="session")
             item = kind.parse(typed, examples.reading) if typed or len(example) else None
         st.button("Another example", on_click=_next_example, disabled=not len(examples))
-    return item
+    return item, None
 
 
-def _picture(example: Dataset) -> str | None:
+def _numbers(example: Dataset, key: str) -> np.ndarray:
+    """Cells are text, so that a decimal comma is read as in a file. The session notes them, so a tab loses none."""
+    notes = this_session().notes
+    cells = notes.get(key) or text_of(example.items[0]).split()
+
+    def note() -> None:
+        edited = st.session_state[key]["edited_rows"].get(0, {})
+        notes[key] = [edited.get(name, cell) or "" for name, cell in zip(example.features, cells, strict=True)]
+
+    st.data_editor(pd.DataFrame([cells], columns=example.features), hide_index=True, key=key, on_change=note)
+    return number_columns(
+        [[cell] for cell in cells], None, True, lambda _, at: f"under {quoted(example.features[at])}"
+    )[0]
+
+
+def _picture(example: Dataset) -> tuple[str | None, Tracing | None]:
     pad_column, stages = st.columns((1, 3.2), gap="medium")
     latest = st.session_state.setdefault("picture from", "example")
 
@@ -74,4 +92,4 @@ def _picture(example: Dataset) -> str | None:
     if data.images:
         with shown:
             show_stages(data.images[0], data.reading)
-    return next(iter(data.items), None)
+    return (item := next(iter(data.items), None)), data.tracing_of(item)

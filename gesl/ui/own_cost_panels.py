@@ -79,7 +79,7 @@ def pinned_costs(session: Session) -> None:
             ("Size", f"{result.size:,}", "reasonable points"),
         )
         st.caption("Rules hold on every page: the other costs are learned around them, and any blend comes afterwards.")
-        chart(cost_map(view, view.axis("alphabetical"), kind, chosen=cell), "pinned")
+        chart(cost_map(view, view.axis("alphabetical"), kind, chosen=[cell]), "pinned")
 
 
 def from_pairs(session: Session) -> None:

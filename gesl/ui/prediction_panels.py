@@ -17,7 +17,7 @@ from gesl.model_selection.measures import correct_answers, labels_for, lead_in_w
 from gesl.model_selection.splits import sample
 from gesl.models.explanation import Explanation
 from gesl.models.fixed import with_cost
-from gesl.models.protocols import HasCosts, HasScripts, Votes, part_with
+from gesl.models.protocols import HasCosts, HasProfiles, HasScripts, Votes, part_with
 from gesl.plot.votes import vote_waterfall
 from gesl.session.versions import Origin, named_bytes
 from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, table_downloads
@@ -26,6 +26,7 @@ from gesl.ui.frame import section
 from gesl.ui.intake import noted_upload
 from gesl.ui.items import show_script
 from gesl.ui.new_item import new_item
+from gesl.ui.profile_panels import share_explanation
 from gesl.ui.progress import computed
 from gesl.ui.results import Shown
 
@@ -36,7 +37,11 @@ _MOST_NEIGHBOURS = 3_000
 
 def one_item(shown: Shown) -> None:
     model, palette = shown.model, shown.palette
-    if (item := new_item(shown.examples)) is None:
+    item, tracing = new_item(shown.examples)
+    if item is None:
+        return
+    if part_with(model, HasProfiles):
+        share_explanation(shown, item, tracing)
         return
     if isinstance(model, Votes):
         _votes(shown, item)

@@ -8,7 +8,7 @@ import streamlit as st
 from gesl.session.jobs import FITS, STUDIES, Job
 from gesl.ui.blocks import say, this_session
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.15
 _WAIT_SECONDS = 1.5
 
 
@@ -61,3 +61,21 @@ def computed(slot: str, key: object, work: Callable[[], Any]) -> Any:
     else:
         st.button("Start again", key=f"restart-{slot}", on_click=session.jobs.drop, args=(slot,))
     st.stop()
+
+
+def so_far(job: Job | None, name: str, text: str) -> Any:
+    """The result so far of work that the page does not wait for. The page is drawn anew as more arrives."""
+    if job is None:
+        return None
+    updates, is_active, result = job.updates, job.active, job.result
+    if is_active:
+        _line(job, updates, name, text)
+    return result
+
+
+@st.fragment(run_every=2 * _POLL_SECONDS)
+def _line(job: Job, updates_seen: int, name: str, text: str) -> None:
+    if not job.active or job.updates != updates_seen:
+        st.rerun()
+    with st.container(key=f"progress-{name}"):
+        say(text, "hint")

@@ -6,18 +6,22 @@ from typing import Any
 
 import streamlit as st
 
+from gesl.colours import RIVALS
 from gesl.data.dataset import Dataset
-from gesl.inspection.runs import Result
+from gesl.errors import counted
+from gesl.inspection.runs import ModelCurve, Result
+from gesl.inspection.space import PLOTTED_ITEMS, Space
 from gesl.kinds import kind_named
 from gesl.methods import settings_in_words
 from gesl.model_file import reading_of
+from gesl.model_selection.splits import sample
 from gesl.models.base import Classifier, settings_of
-from gesl.models.protocols import Capability, HasPoints, Votes, part_with
+from gesl.models.protocols import Capability, CountsWeights, HasPoints, part_with
 from gesl.paths import page_file
 from gesl.session.session import Opened, Session
 from gesl.ui.blocks import Markup, Palette, marked, say, subscripted, this_session
 from gesl.ui.controls import settings_controls
-from gesl.ui.progress import follow
+from gesl.ui.progress import follow, so_far
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,20 @@ class Shown:
     model: Any
     result: Result | None
     palette: Palette
+    is_outdated: bool = False
 
     @classmethod
-    def of(cls, result: Result) -> "Shown":
-        return cls(result.model, result, Palette(result.model.classes_, result.run.parts.data.item_kind))
+    def of(cls, result: Result, is_outdated: bool = False) -> "Shown":
+        return cls(result.model, result, Palette(result.model.classes_, result.run.parts.data.item_kind), is_outdated)
+
+    @property
+    def train(self) -> Dataset | None:
+        return self.result.run.parts.train if self.result else None
+
+    def space(self, model: Any = None) -> Space:
+        """Of the model, or of its baseline, on a sample of the examples."""
+        model, key = model or self.model, self.result.run.parts.key if self.result else None
+        return this_session().view(("space", model, key), lambda: Space.of(model, sample(self.examples, PLOTTED_ITEMS)))
 
     @cached_property
     def examples(self) -> Dataset:
@@ -57,17 +71,28 @@ def current_result() -> tuple[Result, Palette]:
     return shown.result, shown.palette
 
 
-def current_model() -> Shown:
-    session = this_session()
+def current_model(*, with_dials: bool = True) -> Shown:
+    shown = model_status(this_session(), fades_page=True)
+    settings_controls(this_session(), with_dials=with_dials)
+    if shown is None:
+        st.stop()
+    return shown
+
+
+def fade() -> None:
+    """Dims the panel that this is called in, or all of the page below the status."""
+    st.html('<span class="outdated"></span>')
+
+
+def model_status(session: Session, *, fades_page: bool) -> Shown | None:
     with st.container(key="status"):
         if (reading := session.jobs.get("read")) is not None and (reading.active or reading.succeeded):
             follow(reading, "read")
             shown = None
         else:
             shown = _trained(session) if session.opened is None else _opened(session, session.opened)
-    settings_controls(session)
-    if shown is None:
-        st.stop()
+        if fades_page and shown is not None and shown.is_outdated:
+            fade()
     return shown
 
 
@@ -77,7 +102,7 @@ def _trained(session: Session) -> Shown | None:
         say(Markup(f"<b>Run {filed.number}</b> · {on} · {settings_text(result.model)}"), "small")
         return Shown.of(result)
     earlier, job = session.earlier_result, session.jobs.get("run")
-    faded = "The faded result below is of earlier settings." if earlier else ""
+    faded = "What is faded is of earlier settings." if earlier else ""
     if job is None:
         st.rerun()
     if job.active or job.succeeded:
@@ -86,10 +111,7 @@ def _trained(session: Session) -> Shown | None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say(f"{job.error or 'Training was cancelled.'} {faded}", "error" if job.error else "notice")
             st.button("Train", type="primary", on_click=session.jobs.drop, args=("run",))
-    if earlier is None:
-        return None
-    st.html('<span class="outdated"></span>')
-    return Shown.of(earlier)
+    return None if earlier is None else Shown.of(earlier, is_outdated=True)
 
 
 def _opened(session: Session, opened: Opened) -> Shown | None:
@@ -116,9 +138,26 @@ def require(model: object, capability: type[Capability], lack: str) -> Capabilit
     return part
 
 
-def require_votes(model: object) -> Votes:
-    voter = require(model, Votes, "This method has no reasonable points.")
-    if not len(voter.reasonable_points_):
-        say(f"At λ = {voter.lam_:g} no item gets a weight, so there is nothing to show. Lower λ.", "notice")
+def require_points(model: Any) -> Any:
+    if not len(require(model, HasPoints, "This method has no reasonable points.").reasonable_points_):
+        say(f"At λ = {model.lam_:g} no item gets a weight, so there is nothing to show. Lower λ.", "notice")
         st.stop()
-    return voter
+    return model
+
+
+def size_text(model: Classifier) -> str:
+    """In points and in weights, where either alone would understate it."""
+    if isinstance(model, HasPoints):
+        weights = f", {counted(model.n_weights_, 'weight')}" if isinstance(model, CountsWeights) else ""
+        return counted(len(model.reasonable_points_), "point") + weights
+    return str(model.size_)
+
+
+def field_beside(shown: Shown) -> list[tuple[ModelCurve, str]]:
+    """The other methods that have been trained so far, each with its colour."""
+    session = this_session()
+    job = session.jobs.get("field") if session.opened is None else None
+    fits = job is not None and shown.result is not None and job.key[-1] == shown.result.run.parts.key
+    curves = so_far(job, "field", "Training the other methods…") if fits else None
+    baseline = shown.result.run.baseline.name if shown.result else ""
+    return [(curve, colour) for curve, colour in zip(curves or (), RIVALS, strict=False) if curve.name != baseline]

@@ -12,7 +12,7 @@ from gesl.plot.costs import cost_map
 from gesl.plot.training import accuracy_by_size
 from gesl.session.session import Filed, Session
 from gesl.ui.blocks import Markup, chart, marked, say, table
-from gesl.ui.results import settings_text
+from gesl.ui.results import settings_text, size_text
 
 
 def _row(filed: Filed, result: Result, is_shown: bool) -> tuple[object, ...]:
@@ -23,7 +23,7 @@ def _row(filed: Filed, result: Result, is_shown: bool) -> tuple[object, ...]:
         filed.version.title,
         settings,
         f"{result.accuracy:.1%}",
-        str(result.model.size_),
+        size_text(result.model),
         f"{run.seconds:.1f} s",
     )
 

@@ -21,9 +21,7 @@ from gesl.ui.results import Shown, require
 def learned_matrix(shown: Shown) -> None:
     learned: Any = require(shown.model, HasMatrix, "This method learns no matrix.")
     matrix = (
-        class_choice(shown.palette, "matrix class")
-        if len(shown.palette.classes) > 2 and learned.matrix_.ndim == 3
-        else 0
+        class_choice(shown.palette, "matrix") if len(shown.palette.classes) > 2 and learned.matrix_.ndim == 3 else 0
     )
     chart(matrix_map(learned, shown.examples.features, matrix), "matrix")
     axes = "scaled features"

@@ -18,13 +18,13 @@ PATIENCE = 300_000  # milliseconds; the first run on a machine compiles the kern
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 _GROUPS = {
-    "Start": ("Train", "Data", "Triage"),
-    "Inspect": ("Costs", "ϕ-space", "Reasonable points"),
+    "Start": ("Workbench", "Data", "Triage"),
+    "Inspect": ("Train", "Costs", "ϕ-space", "Reasonable points"),
     "Use": ("Try it", "Your own costs"),
     "Trust": ("Guarantees", "Compare"),
 }
 _IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('h1')
+    && document.querySelector('h1, .st-key-bench-head')
     && !document.querySelector('[class*=st-key-progress], [data-testid=stSkeleton], [data-stale=true]')"""
 
 expect.set_options(timeout=PATIENCE)
