@@ -16,6 +16,8 @@ from gesl.ui.vector_panels import learned_matrix
 session = this_session()
 if session.data.features:
     heading("Costs", "Vectors have no edits to price. What is learned instead is the matrix M of the similarity xᵀMx′.")
+elif session.request.method.role == "profiles":
+    heading("Costs", "Each position of each point has its own costs, so a symbol can matter in one place alone.")
 else:
     heading("Costs", "What each edit costs. Cheap edits happen within a class, and dear ones tell the classes apart.")
 shown = current_model()

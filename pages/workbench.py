@@ -32,7 +32,7 @@ with (
     costs_place,
     panels.panel(
         "costs",
-        "What edits cost" if kind.has_edits else "The learned matrix",
+        "What edits cost" if kind.has_edits else "What was learned",
         "costs",
         is_outdated and not preview.costs,
     ),
@@ -41,8 +41,8 @@ with (
         panels.cost_panel(costs, kind, marks)
     elif shown and part_with(model, HasProfiles):
         panels.logo_panel(shown, marks)
-    elif shown and (matrix := part_with(model, HasMatrix)) is not None:
-        panels.matrix_panel(matrix, shown)
+    elif shown and result and ((matrix := part_with(model, HasMatrix)) or len(session.data.features) == 2):
+        panels.vector_panel(shown, matrix)
     else:
         panels.data_panel(
             session,

@@ -154,11 +154,16 @@ def weighted_points(model: Any) -> list[Point]:
     """Heaviest first. With two classes every weight is given as a vote for one of them."""
     points, own = [], list(enumerate(zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)))
     if part_with(model, HasProfiles):
-        # A profile's weight is how far its vote swings, from one point to another.
+        # A profile's weight is how far its vote swings, from one of the other points to another.
         space = Space.of(model, Dataset([], [], "strings"))
         for index, (item, label) in own:
             row = classifier_row(model, space.classes[index])[0]
-            points.append(Point(index, item, label, label, float(np.ptp(space.phi(row)[:, index])), row))
+            votes = space.phi(row)[:, index]
+            points.append(
+                Point(
+                    index, item, label, label, float(np.ptp(votes if len(votes) < 3 else np.delete(votes, index))), row
+                )
+            )
         return sorted(points, key=lambda point: -point.weight)
     for index, (item, label) in own:
         row = int(np.abs(model.coef_[:, index]).argmax())

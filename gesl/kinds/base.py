@@ -11,7 +11,7 @@ from gesl.edit.compare import distance_work
 from gesl.edit.freeman import Tracing
 from gesl.edit.items import as_items, symbols_of, text_of
 from gesl.edit.script import Step, edit_distances
-from gesl.kinds.drawings import Drawing, tile_drawing
+from gesl.kinds.drawings import Drawing, Tiles
 from gesl.kinds.reading import Reading
 
 
@@ -61,9 +61,9 @@ class Kind(ABC):
     def draw(self, item: Any, colour: str = LEARNED) -> Drawing | str:
         return self.text(item)
 
-    def draw_filled(self, item: Any, fills: Sequence[str], tracing: Tracing | None = None) -> Drawing:
+    def draw_filled(self, item: Any, fills: Sequence[str], tracing: Tracing | None = None) -> Drawing | Tiles:
         """With a colour for each symbol. A `tracing` is of the picture that the item came from."""
-        return tile_drawing([*map(self.symbol_name, item)], fills, self.text(item))
+        return Tiles([*map(self.symbol_name, item)], fills)
 
     def is_compact(self, items: Any) -> bool:
         """Whether each is drawn small enough for a narrow card."""

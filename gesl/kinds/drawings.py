@@ -21,7 +21,6 @@ NODE_FILL = "#ECEAF4"
 _LETTER_WIDTH = 7.4
 _LEVEL_HEIGHT = 31
 _LABEL_LIMIT = 14
-_ROW_WIDTH = 900
 _MOST_TILES = 600
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -36,6 +35,20 @@ class Drawing:
     def html(self, style: str = "") -> str:
         text = escape(self.text[:200]).replace("\n", " ")
         return f'<img src="{self.uri}" alt="{text}" title="{text}" style="{style}">'
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """A sequence with a colour behind each symbol. It is text, so it wraps and can be copied."""
+
+    symbols: Sequence[str]
+    fills: Sequence[str]
+
+    def html(self) -> str:
+        shown = zip(self.symbols[:_MOST_TILES], self.fills, strict=False)
+        tiles = "".join(f'<span style="background:{fill}">{escape(symbol)}</span>' for symbol, fill in shown)
+        style = "tiles words" if any(len(symbol) > 1 for symbol in self.symbols) else "tiles"
+        return f'<span class="{style}">{tiles}</span>{"…" if self.symbols[_MOST_TILES:] else ""}'
 
 
 def _data_uri(kind: str, content: bytes) -> str:
@@ -113,25 +126,6 @@ def tree_drawing(tree: Tree, fills: Mapping[int, str] | None = None) -> Drawing:
         f'<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#23222E">{"".join(nodes)}</g>'
     )
     return _svg(body, (0, 0, round(width), height), round(width), height, str(tree))
-
-
-def tile_drawing(symbols: Sequence[str], fills: Sequence[str], text: str) -> Drawing:
-    """A sequence as rows of coloured tiles. A long one is cut short."""
-    tiles, x, y, width = [], 0.0, 0, 1.0
-    for label, fill in zip(
-        map(short_label, [*symbols[:_MOST_TILES], *("…" if symbols[_MOST_TILES:] else "")]),
-        [*fills[:_MOST_TILES], NODE_FILL],
-        strict=False,
-    ):
-        own = max(14 if len(symbols) > 30 else 24, 9 * len(label) + 5)
-        x, y = (0, y + 30) if x + own > _ROW_WIDTH else (x, y)
-        tiles.append(
-            f'<rect x="{x}" y="{y}" width="{own - 1}" height="26" rx="3" fill="{fill}"/>'
-            f'<text x="{x + (own - 1) / 2}" y="{y + 18}">{escape(label)}</text>'
-        )
-        x, width = x + own, max(width, x + own)
-    body = f'<g font-family="monospace" font-size="15" text-anchor="middle" fill="#23222E">{"".join(tiles)}</g>'
-    return _svg(body, (0, 0, width, y + 26), width, y + 26, text)
 
 
 def stroke_drawing(chain: str, fills: Sequence[str], tracing: Tracing | None = None, size: int = 150) -> Drawing:

@@ -8,7 +8,7 @@ from html import escape
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, mixed
+from gesl.colours import BASELINE, GUIDE, LEARNED, mixed
 from gesl.edit.freeman import ARROWS
 from gesl.edit.items import symbols_of
 from gesl.inspection.profiles import Logo
@@ -125,7 +125,13 @@ def logo_figure(logo: Logo, kind: Kind, colour: str = LEARNED, marked: Iterable[
     return plot.update_layout(barmode="overlay", dragmode="pan")
 
 
-def fills_for(values: np.ndarray, colour: str, against: str = MISTAKE) -> list[str]:
+def logo_width(logo: Logo) -> int:
+    """The pixels beyond which its letters would look stretched."""
+    widest = max(map(len, symbols_of(logo.item)), default=1)
+    return 70 + len(logo.item) * (44 if widest == 1 else 84)
+
+
+def fills_for(values: np.ndarray, colour: str, against: str = BASELINE) -> list[str]:
     """The stronger a value, the fuller its `colour`, or the other one if it is negative."""
     shares = np.abs(values) / (np.abs(values).max(initial=0) or 1)
     return [
@@ -133,12 +139,12 @@ def fills_for(values: np.ndarray, colour: str, against: str = MISTAKE) -> list[s
     ]
 
 
-def share_bars(names: Sequence[str], shares: np.ndarray, colour: str) -> go.Figure:
+def share_bars(names: Sequence[str], shares: np.ndarray, colour: str, against: str) -> go.Figure:
     bars = go.Bar(
         x=list(range(1, len(names) + 1)),
         y=shares.tolist(),
         customdata=[*map(literal, names)],
-        marker_color=[colour if share >= 0 else MISTAKE for share in shares],
+        marker_color=[colour if share >= 0 else against for share in shares],
         hovertemplate="<b>%{customdata}</b> at %{x}: %{y:+.4f}<extra></extra>",
     )
     plot = figure("", "Share", 190, [bars])

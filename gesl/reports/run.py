@@ -1,18 +1,22 @@
 """One trained run as an HTML report."""
 
-from gesl.colours import BASELINE
+from typing import Any
+
+from gesl.colours import BASELINE, class_colour
 from gesl.data.dataset import Dataset
 from gesl.errors import counted
 from gesl.inspection.guarantees import bound_in_words, bound_of
+from gesl.inspection.links import leading_logos
 from gesl.inspection.operations import CostView
 from gesl.inspection.runs import Result
 from gesl.inspection.space import PLOTTED_ITEMS, Space, confusion, weighted_points
 from gesl.methods import settings_in_words
 from gesl.model_selection.measures import Accuracy
 from gesl.model_selection.splits import sample
-from gesl.models.base import Classifier, settings_of
-from gesl.models.protocols import HasCosts, HasMatrix, Votes, part_with
+from gesl.models.base import settings_of
+from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, part_with
 from gesl.plot.costs import cell_name, cost_map
+from gesl.plot.logos import logo_figure
 from gesl.plot.space import space_map
 from gesl.plot.training import accuracy_by_size, confusion_matrix
 from gesl.plot.vectors import matrix_map
@@ -44,7 +48,7 @@ def run_report(result: Result, title: str) -> str:
     page.heading("Which classes does it confuse?")
     page.figure(confusion_matrix(confusion(model, parts.validation), model.classes_))
     _what_was_learned(page, model, parts.data)
-    if isinstance(model, Votes) and result.size:
+    if isinstance(model, HasPoints) and result.size:
         _points(page, model, parts.validation)
     if (bound := bound_of(model, SIGNIFICANCE)) is not None:
         page.heading("What does the theory guarantee?")
@@ -52,7 +56,7 @@ def run_report(result: Result, title: str) -> str:
     return page.html()
 
 
-def _points(page: Document, model: Votes, validation: Dataset) -> None:
+def _points(page: Document, model: HasPoints, validation: Dataset) -> None:
     page.heading("Which examples does it keep?")
     points, kind = weighted_points(model), validation.item_kind
     rows = [(kind.draw(one.item), one.label, one.favours, f"{one.weight:.3f}") for one in points[:_MOST_POINTS]]
@@ -60,15 +64,22 @@ def _points(page: Document, model: Votes, validation: Dataset) -> None:
     if len(points) > _MOST_POINTS:
         page.paragraph(f"These are the {_MOST_POINTS} heaviest of {len(points):,}.", "small")
     page.heading("How does the classifier see the items?")
-    space, two = Space.of(model, sample(validation, PLOTTED_ITEMS)), len(model.coef_) == 1
+    space, two = Space.of(model, sample(validation, PLOTTED_ITEMS)), len(model.classes_) == 2
     axes = ("Score", "Largest spread across it") if two else ("First principal component", "Second")
-    page.figure(space_map(space, space.along_classifier(0) if two else space.by_pca(0), axes, kind, boundary=two))
+    page.figure(
+        space_map(space, space.in_view(space.along_classifier(0) if two else space.by_pca(0)), axes, kind, boundary=two)
+    )
 
 
-def _what_was_learned(page: Document, model: Classifier, data: Dataset) -> None:
+def _what_was_learned(page: Document, model: Any, data: Dataset) -> None:
     if (matrix := part_with(model, HasMatrix)) is not None:
         page.heading("What does the matrix hold?")
         page.figure(matrix_map(matrix, data.features))
+    if part_with(model, HasProfiles):
+        page.heading("What does each position cost?")
+        page.paragraph(f"Of {model.n_weights_:,} weights, these are of one point a class. Letters above speak for it.")
+        for one in leading_logos(model):
+            page.figure(logo_figure(one, data.item_kind, class_colour(model.classes_.tolist().index(one.label))))
     if (costs := part_with(model, HasCosts)) is not None:
         page.heading("What do edits cost?")
         view, kind = CostView.of(costs), data.item_kind

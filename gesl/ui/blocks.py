@@ -8,12 +8,12 @@ from typing import Any, cast
 
 import streamlit as st
 
-from gesl.colours import LEARNED, class_colour
+from gesl.colours import BASELINE, LEARNED, class_colour
 from gesl.data.dataset import Dataset
 from gesl.data.write import table_bytes
 from gesl.errors import InputError
 from gesl.kinds.base import Kind
-from gesl.kinds.drawings import Drawing
+from gesl.kinds.drawings import Drawing, Tiles
 from gesl.paths import ASSETS
 from gesl.plot.style import CONFIG
 from gesl.session.session import Session
@@ -34,7 +34,7 @@ class Markup(str):
 def marked(value: Any) -> Markup:
     if isinstance(value, Markup):
         return value
-    if isinstance(value, Drawing):
+    if isinstance(value, Drawing | Tiles):
         return Markup(value.html())
     text = str(value)
     return Markup(escape(text if len(text) <= _MAX_CELL_LENGTH else text[:_MAX_CELL_LENGTH] + "…"))
@@ -104,6 +104,11 @@ class Palette:
             start = shown[:limit] if self.kind.has_edits else shown[:limit].rpartition(" ")[0]
             return Markup(f'<span class="item" title="{marked(shown)}">{marked(start)}…</span>')
         return element(f"item {self.kind.name}" if shown else "item empty", shown or "(empty)", tag="span")
+
+    def against(self, label: Any) -> str:
+        """The colour of what speaks against a class: the other one's, if there are two."""
+        others = [name for name in self.classes if name != str(label)]
+        return self.colour(others[0]) if len(others) == 1 else BASELINE
 
     def filled(self, item: Any, fills: Sequence[str], data: Dataset | None = None) -> Markup:
         """Symbol by symbol; over its picture, if the `data` has that."""

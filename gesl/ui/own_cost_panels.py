@@ -55,22 +55,26 @@ def pinned_costs(session: Session) -> None:
         view = CostView.of(require(result.model, HasCosts, "This model has no edit costs."))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             cell = operation_choice(view, kind, "pinned")
-            relation = st.selectbox("Costs", RELATIONS, 1, format_func=_RELATION_NAMES.__getitem__, width=140)
-            cost = st.number_input("Value", 0.0, 100.0, 0.0, 0.05, "%.3f", width=150)
-            rule = (view.symbol(cell[0]), view.symbol(cell[1]), relation, cost)
-            added = (*(old for old in rules if old[:3] != rule[:3]), rule)
-            st.button(
-                "Add the rule",
-                type="primary",
-                disabled=cell[0] == cell[1],
-                on_click=partial(session.change, constraints=added),
-            )
+            edit = view.symbol(cell[0]), view.symbol(cell[1])
+
+            def add_rule() -> None:
+                rule = (*edit, st.session_state["relation"], st.session_state["rule value"])
+                session.change(constraints=(*(old for old in rules if old[:3] != rule[:3]), rule))
+
+            # In a form, a click takes what was typed just before it.
+            with (
+                st.form("rule", border=False, width="content"),
+                st.container(horizontal=True, vertical_alignment="bottom"),
+            ):
+                st.selectbox("Costs", RELATIONS, 1, format_func=_RELATION_NAMES.__getitem__, width=140, key="relation")
+                st.number_input("Value", 0.0, 100.0, 0.0, 0.05, "%.3f", width=150, key="rule value")
+                st.form_submit_button("Add the rule", type="primary", disabled=cell[0] == cell[1], on_click=add_rule)
         figures(
             (
                 "This edit now costs",
                 f"{view.costs[cell]:.3f}",
                 "under a rule"
-                if rule[:2] in (old[:2] for old in rules)
+                if edit in (old[:2] for old in rules)
                 else "as learned"
                 if view.learned[cell]
                 else "it was not learned",

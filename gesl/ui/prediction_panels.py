@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from gesl.colours import BASELINE, LEARNED, RIVALS, faded
+from gesl.colours import LEARNED, RIVALS
 from gesl.data.read import read
 from gesl.edit.items import identity_of
-from gesl.errors import Notice, counted, located
+from gesl.errors import Notice, counted, located, quoted
 from gesl.inspection.operations import CostView
 from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows
 from gesl.model_file import reading_of
@@ -83,8 +83,7 @@ def _votes(shown: Shown, item: Any) -> None:
     )
     bars, rows = st.columns((2, 3), gap="medium")
     with bars:
-        rival = next(name for name in palette.classes if name != str(winner))
-        colours = palette.colour(winner), palette.colour(rival) if len(palette.classes) == 2 else faded(BASELINE, 0.5)
+        colours = palette.colour(winner), palette.against(winner)
         chart(vote_waterfall(votes, names[:_DRAWN_VOTES], colours, str(winner)), "votes")
     with rows:
         listed = [
@@ -138,7 +137,7 @@ def a_file(shown: Shown) -> None:
     notices(remarks)
     counts = Counter(prediction for _, prediction, _ in rows)
     say(
-        f"Labelled {counted(len(rows), 'item')}: {', '.join(f'{n:,} {name}' for name, n in counts.most_common())}.",
+        f"Labelled {counted(len(rows), 'item')}: {', '.join(f'{n:,} as {quoted(name)}' for name, n in counts.most_common())}.",
         "lead",
     )
     table_downloads("predictions", lambda: (PREDICTION_COLUMNS, rows))

@@ -13,20 +13,20 @@ from gesl.inspection.links import leading_logos
 from gesl.inspection.profiles import Logo, logo, strongest_motifs
 from gesl.inspection.runs import Result
 from gesl.models.protocols import HasProfiles, part_with
-from gesl.plot.logos import fills_for, logo_figure, share_bars
+from gesl.plot.logos import fills_for, logo_figure, logo_width, share_bars
 from gesl.ui.blocks import Markup, Palette, chart, element, figures, in_address, pickable, picker, table, this_session
 from gesl.ui.frame import section
 from gesl.ui.progress import computed
 from gesl.ui.results import Shown
 
 _MOST_COLUMNS = 6
-_LOGOS_AT_FIRST = 3
+_LOGOS_AT_FIRST = 6
 _LISTED_HOLDERS = 30
 
 
 def profile_picture(one: Logo, shown: Shown) -> Markup:
     """The point, coloured where the decision is made."""
-    return shown.palette.filled(one.item, fills_for(one.importance, shown.palette.colour(one.label)), shown.train)
+    return shown.palette.filled(one.item, fills_for(one.importance**2, shown.palette.colour(one.label)), shown.train)
 
 
 def logo_explorer(shown: Shown) -> None:
@@ -53,21 +53,25 @@ def logo_explorer(shown: Shown) -> None:
         "Letters above the line speak for the class when an item has them at that place of the point, and letters "
         "below speak against it. Height is weight. The point's own symbols run along the foot."
     )
-    for one in logos if every else logos[:_LOGOS_AT_FIRST]:
-        name = element("", f"Point {one.point + 1}, of ", palette.chip(model.reasonable_labels_[one.point]))
-        picture, letters = (
-            st.columns((1, 3), vertical_alignment="center") if palette.kind.is_pictured else (st.container(),) * 2
-        )
-        picture.html(element("profile", name, profile_picture(one, shown) if palette.kind.is_pictured else ""))
-        with letters:
-            chart(logo_figure(one, palette.kind, palette.colour(label)), f"logo {one.point}")
+    with st.container(horizontal=True, gap="large"):
+        for one in logos if every else logos[:_LOGOS_AT_FIRST]:
+            name = element("", f"Point {one.point + 1}, of ", palette.chip(model.reasonable_labels_[one.point]))
+            plot, width = logo_figure(one, palette.kind, palette.colour(label)), logo_width(one)
+            if palette.kind.is_pictured:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=width + 280):
+                    st.html(element("profile", name, profile_picture(one, shown)), width=260)
+                    chart(plot, f"logo {one.point}")
+            else:
+                with st.container(width=width):
+                    st.html(element("profile", name))
+                    chart(plot, f"logo {one.point}")
 
 
 def share_explanation(shown: Shown, item: Any, tracing: Tracing | None) -> None:
     model, palette = shown.model, shown.palette
     told = computed("explain", (model, identity_of(item)), partial(model.explain, item))
     winner, colour = told.prediction, palette.colour(told.prediction)
-    shares = told.shares_for(winner)
+    shares, against = told.shares_for(winner), palette.against(winner)
     parts = {f"{palette.kind.unit}s": shares.symbols.sum(), "deletions": shares.gap, "intercept": shares.intercept}
     sums = ", ".join(f"{name} {value:+.3f}" for name, value in parts.items())
     figures(
@@ -80,11 +84,16 @@ def share_explanation(shown: Shown, item: Any, tracing: Tracing | None) -> None:
         colours=(colour,),
     )
     section(
-        f"Each {palette.kind.unit}'s share", "The class's colour speaks for the prediction, and vermillion against it."
+        f"Each {palette.kind.unit}'s share",
+        "The prediction's own colour speaks for it, and the other colour against it.",
     )
-    drawing = palette.kind.draw_filled(item, fills_for(shares.symbols, colour), tracing)
+    drawing = palette.kind.draw_filled(item, fills_for(shares.symbols, colour, against), tracing)
     st.html(element(f"shares {palette.kind.name}", drawing))
-    chart(share_bars([*map(palette.kind.symbol_name, symbols_of(item))], shares.symbols, colour), "shares")
+    chart(
+        share_bars([*map(palette.kind.symbol_name, symbols_of(item))], shares.symbols, colour, against),
+        "shares",
+        width=120 + 44 * len(item),
+    )
     section("How the points voted", "Their votes, the fragments' and the intercept sum to the same score.")
     order = np.argsort(-np.abs(shares.points), kind="stable").tolist()
     labels = model.reasonable_labels_

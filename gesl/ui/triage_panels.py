@@ -61,6 +61,9 @@ def finding_panel(result: Triage, palette: Palette) -> None:
         for one in found
     )
     st.html(element("", *lines))
+    for one in (one for one in found if one.check == "Repeats" and one.indices):
+        drop = partial(telling(this_session().clean), dict.fromkeys(one.indices))
+        st.button(f"Drop the {counted(len(one.indices), 'later copy', 'later copies')}", on_click=drop)
     if shown := [one for one in found if one.table.rows]:
         with st.expander("The evidence", expanded=shown[0].level == "warning"):
             for tab, one in zip(st.tabs([one.check for one in shown]), shown, strict=True):

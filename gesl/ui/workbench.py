@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from gesl.colours import BASELINE, LEARNED
@@ -24,11 +25,11 @@ from gesl.model_selection.splits import sample
 from gesl.models.protocols import HasCosts, HasMatrix, HasProfiles, HasScripts, part_with
 from gesl.paths import page_file
 from gesl.plot.costs import cost_map
-from gesl.plot.logos import fills_for, logo_figure
+from gesl.plot.logos import fills_for, logo_figure, logo_width
 from gesl.plot.space import space_map
 from gesl.plot.style import literal
 from gesl.plot.training import accuracy_by_size
-from gesl.plot.vectors import matrix_map
+from gesl.plot.vectors import decision_regions, matrix_map
 from gesl.session.session import Session
 from gesl.theory.certificate import SIGNIFICANCE
 from gesl.ui.blocks import (
@@ -53,6 +54,7 @@ from gesl.ui.results import Shown, fade, field_beside, size_text
 _HEIGHT = 292
 _MAP_SYMBOLS = 19
 _SHOWN_POINTS = 12
+_SHORT_LOGO = 600
 _SWEEP_SECONDS = 1.2
 
 
@@ -130,8 +132,10 @@ def _keep_sweeping(session: Session, since: float) -> None:
 def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     view = CostView.of(costs)
     cells = [cell for one in marks.costs if (cell := costs.cell_of(Step(*one, None, None)))]
-    axis = view.axis("alphabetical", limit=_MAP_SYMBOLS)
+    axis = view.axis("alphabetical", limit=_MAP_SYMBOLS if max(map(len, view.alphabet)) < 3 else _MAP_SYMBOLS - 5)
     plot = cost_map(view, axis, kind, chosen=cells).update_layout(height=_HEIGHT, xaxis_title=None)
+    if len(axis) <= len(view.alphabet):
+        plot.update_yaxes(title={"text": f"From (the {len(axis) - 1} commonest)"})
     plot.update_traces(zmax=_steady("costs", 0, plot.data[0].zmax)[1], selector={"type": "heatmap"})
     plot.update_yaxes(tickfont_size=11 if len(axis) > 12 else 15).update_xaxes(
         tickfont_size=12 if len(axis) > 12 else 15
@@ -142,10 +146,18 @@ def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     chart(plot, "bench costs", pick, selection_mode="points")
 
 
-def matrix_panel(matrix: HasMatrix, shown: Shown) -> None:
-    plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT, xaxis_title=None, yaxis_title=None)
-    ticks = {"tickfont_size": 10} if len(plot.data[0].z) <= _MAP_SYMBOLS else {"showticklabels": False}
-    chart(plot.update_xaxes(showticklabels=False).update_yaxes(**ticks), "bench matrix")
+def vector_panel(shown: Shown, matrix: HasMatrix | None) -> None:
+    """In a plane, the boundary itself says more than the matrix."""
+    if matrix is None or len(shown.examples.features) == 2:
+        plot = this_session().view(("regions", shown.model), partial(decision_regions, shown.model, shown.examples))
+        chart(go.Figure(plot).update_layout(height=_HEIGHT, showlegend=False), "bench regions")
+        return
+    plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT, xaxis_title=None)
+    is_few = len(plot.data[0].z) <= _MAP_SYMBOLS
+    plot.update_yaxes(
+        tickfont_size=11, showticklabels=is_few, title=None if is_few else "Features, or kernel components"
+    )
+    chart(plot.update_xaxes(showticklabels=False), "bench matrix")
 
 
 def data_panel(session: Session, text: str) -> None:
@@ -160,19 +172,28 @@ def data_panel(session: Session, text: str) -> None:
 
 
 def logo_panel(shown: Shown, marks: Marks) -> None:
+    """The clearest point of each class, or else the marked one."""
     model, palette = shown.model, shown.palette
-    logos = this_session().view(("leading logos", model), partial(leading_logos, model))
-    logos = [logo(model, marks.points[0])] if marks.points else logos
-    if palette.kind.is_pictured:
-        cards = (pickable(one.point, "card", profile_picture(one, shown), palette.chip(one.label)) for one in logos[:4])
-        picker(element("bench profiles", *cards), "bench profiles", lambda point: _set_pick(point=int(point)))
-        return
-    for place, one in enumerate(logos[:2]):
-        plot = logo_figure(one, palette.kind, palette.colour(one.label), [at for at, _ in marks.costs])
-        plot.update_layout(height=_HEIGHT // len(logos[:2]), margin={"t": 4, "b": 0})
-        plot.update_yaxes(title={"text": f"for {literal(one.label, 12)}"}, showticklabels=False)
-        pick = _on_click(key := f"bench logo {place}", partial(_pick_letter, one.point))
-        chart(plot, key, pick, selection_mode="points")
+    leading = this_session().view(("leading logos", model), partial(leading_logos, model))
+    logos = [logo(model, marks.points[0])] if marks.points else leading
+    is_short = all(logo_width(one) < _SHORT_LOGO for one in logos[:2])
+    with st.container(horizontal=palette.kind.is_pictured or is_short, wrap=False, gap=None):
+        if palette.kind.is_pictured:
+            with st.container(width=190 if marks.points else "stretch"):
+                cards = (
+                    pickable(one.point, "card", profile_picture(one, shown), palette.chip(one.label))
+                    for one in logos[:4]
+                )
+                picker(element("bench profiles", *cards), "bench profiles", lambda point: _set_pick(point=int(point)))
+            logos = logos if marks.points else []
+        for place, one in enumerate(logos[:2]):
+            plot = logo_figure(
+                one, palette.kind, palette.colour(one.label), [at for at, _ in marks.costs if isinstance(at, int)]
+            )
+            plot.update_layout(height=_HEIGHT if is_short else _HEIGHT // len(logos[:2]), margin={"t": 4, "b": 0})
+            plot.update_yaxes(title={"text": f"for {literal(one.label, 12)}"}, showticklabels=False)
+            pick = _on_click(key := f"bench logo {place}", partial(_pick_letter, one.point))
+            chart(plot, key, pick, selection_mode="points")
 
 
 def accuracy_panel(shown: Shown, result: Result) -> None:
@@ -221,8 +242,10 @@ def space_panel(shown: Shown, marks: Marks) -> None:
 def point_panel(shown: Shown, marks: Marks) -> None:
     palette, points = shown.palette, this_session().view(("points", shown.model), partial(weighted_points, shown.model))
     # Marked points come into view, and otherwise the order holds still.
-    ranked = sorted(points, key=lambda one: one.index not in marks.points[:_SHOWN_POINTS])
-    chosen = sorted(ranked[:_SHOWN_POINTS], key=points.index)
+    is_compact = palette.kind.is_compact([one.item for one in points])
+    count = _SHOWN_POINTS if is_compact else _SHOWN_POINTS // 2
+    ranked = sorted(points, key=lambda one: one.index not in marks.points[:count])
+    chosen = [one for one in points if any(one is other for other in ranked[:count])]
     cards = []
     for point in chosen:
         share = abs(point.weight / (points[0].weight or 1))
@@ -230,7 +253,9 @@ def point_panel(shown: Shown, marks: Marks) -> None:
         state = "marked" if point.index in marks.points else "unmarked" if marks.points else ""
         cards.append(pickable(point.index, f"card {state}", palette.item(point.item, point.label), bar))
     picker(
-        element(f"bench points {palette.kind.name}", *cards), "bench points", lambda point: _set_pick(point=int(point))
+        element(f"bench points {palette.kind.name} {'' if is_compact else 'wide'}", *cards),
+        "bench points",
+        lambda point: _set_pick(point=int(point)),
     )
     if len(points) > len(chosen):
         say(f"The heaviest {len(chosen)} of {len(points):,}. Colour shows their vote.", "hint")
@@ -240,7 +265,7 @@ def guarantee_panel(shown: Shown, result: Result) -> None:
     session, bound = this_session(), bound_of(shown.model, SIGNIFICANCE)
     theory = ("Stability bound", "none", "the papers do not cover this method")
     if bound is not None:
-        worth = f"vacuous: {bound.trivial:.2f} is known without it" if bound.vacuous else "on the expected loss"
+        worth = f"vacuous: {bound.trivial:.2f} is trivial" if bound.vacuous else "on the expected loss"
         theory = ("Stability bound", large_number(bound.value), worth)
     tested, items = session.record.models_tested(session.version.origin.key), len(result.run.parts.test)
     if (score := session.test_score(result)) is None:
@@ -269,7 +294,11 @@ def pick_panel(shown: Shown, marks: Marks) -> None:
             told = model.explain(item)
             body = palette.filled(
                 item,
-                fills_for(told.shares_for(told.prediction).symbols, palette.colour(told.prediction)),
+                fills_for(
+                    told.shares_for(told.prediction).symbols,
+                    palette.colour(told.prediction),
+                    palette.against(told.prediction),
+                ),
                 shown.examples,
             )
         elif scripts is not None:

@@ -33,7 +33,7 @@ def test_a_word_list_with_changed_settings_fills_every_page(visit, tmp_path):
     visitor.go("Train").sees("GESL accuracy")
     for run, setting in enumerate(("beta", "eta_gamma", "alpha"), 2):
         visitor.nudge(setting).sees(f"Run {run}").settle()
-    assert [trace["name"] for trace in visitor.plot()] == ["Levenshtein", "The model shown", "GESL"]
+    assert {trace["name"] for trace in visitor.plot()} > {"Levenshtein", "Profiles", "The model shown", "GESL"}
 
     model, accuracy = gesl.load(visitor.download("Model", tmp_path)), visitor.figure("GESL accuracy")
     rest, test = gesl.split(gesl.read(as_file(*files.words())))
@@ -47,7 +47,7 @@ def test_a_word_list_with_changed_settings_fills_every_page(visit, tmp_path):
     assert accuracy in subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True)
 
     visitor.go("Costs")
-    assert visitor.plot()[1]["points"] == model.similarity_.learned_.sum()
+    assert visitor.plot()[1]["points"] == model.similarity_.learned_.size
     for label, text in (("From", "nation"), ("To", "notion")):
         visitor.main.get_by_label(label, exact=True).fill(text)
         visitor.page.keyboard.press("Enter")

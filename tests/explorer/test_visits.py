@@ -16,12 +16,12 @@ from tests.explorer.driver import Visitor, served
 pytestmark = pytest.mark.slow
 
 CONTENT = {
-    "": "GESL accuracy",
-    "train": "Did the solver converge?",
+    "": "Profiles on DNA",
+    "train": "is proven within",
     "data": "2,600",
     "costs": "Do the costs part the classes?",
     "phi-space": "The mistakes",
-    "reasonable-points": "Which fragments tell the classes apart?",
+    "reasonable-points": "Which motifs tell the classes apart?",
     "guarantees": "This bound is vacuous",
     "try-it": "How the points voted",
     "own-costs": "This edit now costs",
@@ -43,8 +43,9 @@ def test_a_cold_link_opens_its_page(visit, address):
 
 
 def test_a_shared_link_restores_the_state(visit):
-    teacher = visit("?demo=peptides&seed=3").sees("GESL accuracy").settle()
+    teacher = visit("train?demo=peptides&seed=3").sees("GESL accuracy").settle()
     teacher.nudge("beta").sees("Run 2").settle().nudge("lam").settle()
+    teacher.page.get_by_text("More settings").click()
     teacher.page.get_by_role("radio", name="Levenshtein").click()
     teacher.sees("Run 3").settle().go("ϕ-space").main.get_by_role("radio", name="PCA").click()
     teacher.sees("First principal component").settle()
@@ -52,26 +53,27 @@ def test_a_shared_link_restores_the_state(visit):
     pupil = visit(teacher.page.url.split("/", 3)[3]).sees("First principal component").settle()
     assert pupil.status.inner_text() == teacher.status.inner_text().replace("Run 3", "Run 1")
     assert pupil.main.locator(".listing").inner_text() == teacher.main.locator(".listing").inner_text()
+    pupil.page.get_by_text("More settings").click()
     expect(pupil.page.get_by_role("radio", name="Levenshtein")).to_be_checked()
 
 
 def test_clicks_on_figures_lead_to_their_rows(visit):
-    visitor = visit().sees("GESL accuracy").settle()
+    visitor = visit("train").sees("GESL accuracy").settle()
     largest = int(visitor.figure("GESL size"))
-    visitor.click_on(visitor.main.locator(".js-plotly-plot").first.locator(".trace").last.locator(".point").nth(1))
+    visitor.click_on(visitor.main.locator(".js-plotly-plot").first.locator(".trace").nth(-2).locator(".point").nth(1))
     expect(visitor.page).to_have_url(re.compile("lam="))
     assert int(visitor.settle().figure("GESL size")) < largest / 4
 
-    visitor.go("Costs").click_on(visitor.main.locator(".js-plotly-plot .point").first)
+    visitor.go("Costs").click_on(visitor.main.locator(".js-plotly-plot .point").nth(1))
     expect(visitor.main.locator(".step.marked").first).to_have_text("–a")
-    visitor.go("ϕ-space").drag(
-        visitor.main.locator(".nsewdrag").first, [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]
-    )
+    visitor.go("ϕ-space").click_on(visitor.main.locator(".js-plotly-plot .point").first)
+    visitor.sees("1 item selected under GESL").settle().main.locator("[data-title='Lasso Select']").first.click()
+    visitor.drag(visitor.main.locator(".nsewdrag").first, [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)])
     visitor.sees(re.compile(r"\d{3} items selected under GESL"))
 
 
 def test_training_survives_a_page_switch_and_can_be_cancelled(visit):
-    visitor = visit("?demo=peptides").sees("GESL accuracy").settle()
+    visitor = visit("train?demo=peptides").sees("GESL accuracy").settle()
     visitor.page.get_by_text("More settings").click()
     visitor.page.get_by_role("radio", name="cvxpy").click()  # slow enough to be caught at work
     visitor.sees("is of earlier settings").page_link("Costs").click()
@@ -97,7 +99,7 @@ def test_bad_input_is_named_and_loses_nothing(visit):
 def test_a_model_opens_without_its_data_and_labels_a_file(visit, tmp_path):
     data = files.sampled("words", 400)
     gesl.save(model := gesl.GESLClassifier(random_state=0).fit(data.items, data.labels), tmp_path / "words.json")
-    visitor = visit("?demo=peptides").sees("Open a saved model").settle().upload(tmp_path / "words.json")
+    visitor = visit("train?demo=peptides").sees("Open a saved model").settle().upload(tmp_path / "words.json")
     visitor.sees("needs the data").go("Try it").main.get_by_role("tab", name="A file of items").click()
     visitor.sees("with or without labels").settle().upload(files.payload("new.txt", b"quickly\ntoujours\nnight\n"))
     visitor.sees("Labelled 3 items")
@@ -134,3 +136,46 @@ def test_an_uploaded_folder_is_read_as_the_library_reads_it(visit, tmp_path):
     expect(visitor.main.locator(".say.title")).to_have_text("digits/")
     table = visitor.settle().go("Train").download("Its data", tmp_path)
     assert gesl.read(table, kind="bitmaps").items == gesl.read(tmp_path / "digits").items
+
+
+@pytest.mark.parametrize("address", ["", "?demo=words", "?demo=glycans&method=profiles", "?demo=rings"])
+def test_the_workbench_fits_one_screen(visit, address):
+    visitor = visit(address)
+    visitor.page.set_viewport_size({"width": 1440, "height": 900})
+    visitor.sees("Click an item, a point or a cost").settle().main.locator(".bench.points button").first.click()
+    expect(visitor.main.locator(".bench.picked")).to_be_visible()
+    assert visitor.settle().main.evaluate("main => main.scrollHeight - main.clientHeight") <= 0
+
+
+def test_a_pick_on_the_workbench_marks_the_other_views_and_is_in_the_link(visit):
+    visitor = visit("?demo=peptides").sees("Click an item").settle()
+    space = visitor.main.locator(".st-key-panel-space")
+    visitor.click_on(space.locator(".js-plotly-plot .point").first)
+    expect(visitor.main.locator(".bench.points .marked")).to_have_count(1)
+    expect(visitor.main.locator(".st-key-panel-costs .shapelayer path").first).to_be_attached()
+    script = visitor.settle().main.locator(".bench.picked").inner_text()
+    assert (
+        visit(visitor.page.url.split("/", 3)[3]).sees("1 item").settle().main.locator(".bench.picked").inner_text()
+        == script
+    )
+    visitor.click_on(visitor.main.locator(".st-key-panel-costs .js-plotly-plot .point").nth(1))
+    expect(visitor.main.locator(".bench.picked .step.marked").first).to_have_text("–A")
+
+
+def test_a_sweep_moves_on_by_itself_until_it_is_stopped(visit):
+    visitor = visit("?demo=peptides&beta=0.001").sees("Run 1").click("Sweep β").sees("Run 3").click("Stop")
+    expect(visitor.settle().page.get_by_role("button", name="Sweep β")).to_be_visible()
+
+
+def test_a_click_takes_what_was_just_typed(visit):
+    visitor = visit("own-costs?demo=peptides").sees("This edit now costs").settle()
+    visitor.main.get_by_label("Value").fill("0.25")
+    visitor.click("Add the rule").sees("costs exactly 0.25")
+
+
+def test_triages_winner_opens_with_one_click(visit):
+    visitor = visit("triage?demo=wine").sees("Would more data help?").settle()
+    button = visitor.main.get_by_role("button", name=re.compile("Open .* in the explorer"))
+    title = button.inner_text().removeprefix("Open ").removesuffix(" in the explorer")
+    button.click()
+    visitor.sees(f"{title} accuracy")
