@@ -136,10 +136,8 @@ def a_file(shown: Shown) -> None:
     rows, remarks = computed("label", (model, Origin(files).key), label)
     notices(remarks)
     counts = Counter(prediction for _, prediction, _ in rows)
-    say(
-        f"Labelled {counted(len(rows), 'item')}: {', '.join(f'{n:,} as {quoted(name)}' for name, n in counts.most_common())}.",
-        "lead",
-    )
+    tally = ", ".join(f"{n:,} as {quoted(name)}" for name, n in counts.most_common())
+    say(f"Labelled {counted(len(rows), 'item')}: {tally}.", "lead")
     table_downloads("predictions", lambda: (PREDICTION_COLUMNS, rows))
     table(("Item", "Prediction", "Score"), [(palette.item(i, p), palette.chip(p), s) for i, p, s in rows[:_LISTED]])
     if len(rows) > _LISTED:
