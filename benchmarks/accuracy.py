@@ -31,9 +31,12 @@ _FILES = {
     "dna": ["dna_splice.csv"],
     "optdigits": ["optdigits.npz"],
     "mnist": ["t10k-images-idx3-ubyte.gz", "t10k-labels-idx1-ubyte.gz"],
+    "mnist-ten": ["t10k-images-idx3-ubyte.gz", "t10k-labels-idx1-ubyte.gz"],
     "glycans": [],
     "rna": ["rna_trees.tsv"],
 }
+
+_SEVEN = [name for name in _FILES if name != "mnist-ten"]
 
 Score = tuple[float, float]
 
@@ -111,7 +114,7 @@ def _small(name: str, seed: int) -> list[Score]:
 
 _TABLES = {
     "defaults": (_defaults, ["words", "glycans", "optdigits"], ["GESL"]),
-    "tuned": (_tuned, list(_FILES), ["Edit SVM", "Levenshtein", "GESL", "GESL within a third of the SVM"]),
+    "tuned": (_tuned, _SEVEN, ["Edit SVM", "Levenshtein", "GESL", "GESL within a third of the SVM"]),
     "small": (_small, ["words", "wiktionary"], ["Levenshtein", "GESL", "Levenshtein, refitted", "GESL, refitted"]),
 }
 

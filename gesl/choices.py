@@ -10,7 +10,7 @@ PAIRINGS = ("random", "levenshtein")
 SOLVERS = ("dual", "cvxpy")
 TREE_DISTANCES = ("zhang-shasha", "selkow")
 SHAPES = ("exponential", "linear")
-POINT_COUNTS = (2, 4, 8, 12, 24, 48)
+POINT_COUNTS = (2, 4, 8, 12, 20, 32)
 FRAGMENT_WEIGHTS = (0.0, 0.5, 1.0, 2.0, 4.0)
 
 

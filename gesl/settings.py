@@ -205,7 +205,7 @@ SLACK = Setting(
 )  # fmt: skip
 RATE = Setting("rate", "rate", "How far each pair moves the metric.", 0.1, limits=(1e-6, 1e6), steps=(0.01, 0.1, 1.0))
 N_POINTS = Setting(
-    "n_points", "points", "How many typical items get costs of their own. Auto takes up to 48, while more still help.",
+    "n_points", "points", "How many typical items get costs of their own. Auto takes 12, or 32 if those do better.",
     limits=(1, 1_000), steps=POINT_COUNTS, wording="{} points",
 )  # fmt: skip
 FRAGMENTS = Setting(

@@ -4,15 +4,20 @@ A script is kept as `places[symbol, point]`: twice the symbol's slot, plus 1 if 
 point's i-th symbol counted from 1, and slot 0 comes before them all. A slot that nothing maps to is deleted.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import uint64
+from llvmlite import ir
+from numba import extending, types, uint64
 
 from gesl.jit import kernel
 
 Array = np.ndarray
 
-_TILE = 16  # items, whose places stay in the cache while each point's weights take their turn there
-_AT_ONCE = 5  # columns, each summed in a register
+AT_ONCE = 8
+
+intrinsic: Any = extending.intrinsic  # Numba's hints count an argument that callers never give
+_VECTOR = ir.VectorType(ir.DoubleType(), AT_ONCE)
 
 
 @kernel
@@ -106,29 +111,39 @@ def list_steps(
     return written
 
 
+@intrinsic
+def _add_at_once(typing: Any, sums: Any, at: Any, table: Any, cell: Any) -> Any:
+    """`sums[at : at + AT_ONCE] += table[cell : cell + AT_ONCE]`. LLVM would leave so short a loop scalar."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        arrays = (context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in (0, 2))
+        target, source = (
+            builder.bitcast(builder.gep(array, [index]), _VECTOR.as_pointer())
+            for array, index in zip(arrays, arguments[1::2], strict=True)
+        )
+        total = builder.fadd(*(builder.load(address, align=8, typ=_VECTOR) for address in (target, source)))
+        builder.store(total, target, align=8)
+        return context.get_dummy_value()
+
+    return types.void(sums, uint64, table, uint64), emit
+
+
 @kernel
 def sum_steps(symbols: Array, offsets: Array, places: Array, first_places: Array, table: Array, sums: Array) -> None:
-    """Add `table[place, symbol]`, a weight for each column, over an item's symbols into `sums[item, point]`.
+    """Add `table[symbol, place]`, a weight for each column, over an item's symbols into `sums[item, point]`.
 
-    The table ends in a spare place, because the last columns are read five at a time too.
+    Several columns go `AT_ONCE`, so `sums` needs room for a multiple of that, and the table as many spare places.
     """
-    _, kinds, columns = table.shape
-    flat, items = table.ravel(), len(offsets) - 1
-    for tile in range(0, items, _TILE):
-        for point in range(sums.shape[1]):
-            for item in range(tile, min(tile + _TILE, items)):
-                begin, end = uint64(offsets[item]), uint64(offsets[item + 1])
-                for column in range(0, columns, _AT_ONCE):
-                    origin, wanted = uint64(first_places[point] * kinds * columns + column), columns - column
-                    a = b = c = d = e = 0.0
-                    for at in range(begin, end):
-                        cell = origin + (places[at, uint64(point)] * uint64(kinds) + symbols[at]) * uint64(columns)
-                        a += flat[cell]
-                        if wanted > 1:
-                            b += flat[cell + uint64(1)]
-                            c += flat[cell + uint64(2)]
-                            d += flat[cell + uint64(3)]
-                            e += flat[cell + uint64(4)]
-                    for offset, total in enumerate((a, b, c, d, e)):
-                        if offset < wanted:
-                            sums[item, point, column + offset] += total
+    weights, totals = table.ravel(), sums.ravel()
+    points, room, columns = uint64(sums.shape[1]), uint64(sums.shape[2]), uint64(table.shape[2])
+    for item in range(uint64(len(sums))):
+        for at in range(uint64(offsets[item]), uint64(offsets[item + uint64(1)])):
+            row = uint64(symbols[at] * table.shape[1])
+            if columns == 1:
+                for point in range(points):
+                    totals[item * points + point] += weights[row + uint64(first_places[point]) + places[at, point]]
+                continue
+            for column in range(uint64(0), columns, uint64(AT_ONCE)):
+                for point in range(points):
+                    cell = (row + uint64(first_places[point]) + places[at, point]) * columns + column
+                    _add_at_once(totals, (item * points + point) * room + column, weights, cell)

@@ -14,7 +14,7 @@ from gesl.models.profiles.batches import take
 from gesl.models.profiles.classifier import ProfileClassifier
 from gesl.models.profiles.explanation import column_for
 from gesl.models.profiles.fragments import Shape
-from gesl.models.profiles.steps import DECAY
+from gesl.models.profiles.steps import Steps
 from gesl.work import run_blocks
 
 _SEEDS = 60
@@ -29,7 +29,7 @@ class Logo:
     `inserted[position + 1, i]` is for a symbol inserted after a position, or below a node; row 0 is before them all.
     `importance` says how much each position decides, as a share of the point's strongest.
 
-    Weights are in the score's units, as if all points voted like this one from the usual distance. That of the
+    Weights are in the score's units, as if all points voted like this one from their usual distances. That of the
     point's own symbol includes its share of the point's `fragments`, which may carry most of a model.
     """
 
@@ -55,7 +55,7 @@ def logo(model: ProfileClassifier, point: int | None = None, label: Hashable | N
     label = own[point] if label is None else label
     scorer, column, steps = model.scorer, column_for(label, model.classes_), model.scorer.profiles.steps
     item, count = take(steps.points, np.array([point])), steps.symbols
-    table = scorer.profiles.of_point(point) @ column * len(own) * np.exp(-DECAY)
+    table = scorer.profiles.of_point(point) @ column * _usual_nearness(steps)
     found, fragments = table[1:, : count + 2], scorer.fragment_shares(item, column)
     found[np.arange(len(found)), 1 + steps.kinds_of(item)] += fragments
     found -= found.mean(axis=1, keepdims=True)
@@ -64,6 +64,12 @@ def logo(model: ProfileClassifier, point: int | None = None, label: Hashable | N
         point, model.reasonable_items_[point], label, sorted(model.alphabet_[:count]), found[:, 1:][:, order],
         found[:, -1], found[:, 0], table[:, count + 2 :][:, order], fragments, tallest / (tallest.max(initial=0) or 1),
     )  # fmt: skip
+
+
+def _usual_nearness(steps: Steps) -> float:
+    """The sum over the points, for an item as far from them as they are from each other."""
+    count = len(steps.points)
+    return float(steps.scripts(steps.points).nearness.sum() - count) / (count - 1) if count > 1 else 1.0
 
 
 @dataclass(frozen=True, eq=False)

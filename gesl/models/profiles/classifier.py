@@ -39,6 +39,7 @@ class _Fitted:
     alignments_: np.ndarray
     stride_: int
     decay_: float
+    near_: float
     step_weights_: np.ndarray
     fragment_keys_: np.ndarray
     longest_fragment_: int
@@ -58,7 +59,7 @@ class ProfileClassifier(Classifier, _Fitted):
     Parameters
     ----------
     n_points : int or "auto"
-        How many training items become points. "auto" takes 12, 24 or 48, while more still help.
+        How many training items become points. "auto" takes 12, or 32 if those do clearly better.
     fragments : float or "auto"
         What fragments count for beside the points: 1 is as much, and 0 leaves them out.
     max_weights : int, optional
@@ -98,7 +99,7 @@ class ProfileClassifier(Classifier, _Fitted):
     saved_fields = saved_as(
         labels="classes reasonable_labels", items="reasonable_items", text="form", texts="alphabet", notices="notices",
         count="n_points stride longest_fragment", counts="reasonable_points alignments fragment_keys",
-        number="fragments lam decay sharpness", numbers="step_weights fragment_weights intercept validation",
+        number="fragments lam decay near sharpness", numbers="step_weights fragment_weights intercept validation",
     )  # fmt: skip
     main_settings = ("n_points", "fragments")
 
@@ -128,7 +129,7 @@ class ProfileClassifier(Classifier, _Fitted):
     def scorer(self) -> Scorer:
         """The weights, laid out for the kernels."""
         points, symbols = encode(self.alphabet_, self.reasonable_items_)[0], (self.step_weights_.shape[1] - 3) // 2
-        steps = Steps(points, self.alignments_, self.stride_, self.decay_, symbols)
+        steps = Steps(points, self.alignments_, self.stride_, self.decay_, self.near_, symbols)
         fragments = Fragments(self.fragment_keys_, len(self.alphabet_), self.longest_fragment_)
         return Scorer(Profiles(steps, self.step_weights_), fragments, self.fragment_weights_, self.intercept_)
 

@@ -15,7 +15,6 @@ from gesl.work import run_blocks
 
 LONGEST = 8
 
-_MOST = 200_000
 _BATCH_SYMBOLS = 100_000
 
 
@@ -50,8 +49,8 @@ class Fragments:
         return cls(np.unique_counts(keys).values, symbols, longest)
 
     @classmethod
-    def shared_by(cls, items: Coded, symbols: int) -> tuple[Self, np.ndarray]:
-        """The fragments that two items or more hold, and the inverse document frequency of each."""
+    def learned_from(cls, items: Coded, symbols: int, most: int) -> tuple[Self, np.ndarray]:
+        """The fragments that the items hold, or the `most` commonest, and the inverse document frequency of each."""
         # The fewer the symbols, the longer a run must be to say something.
         longest = 4 if symbols > 8 or items.sizes is not None else 5 if symbols > 5 else 6 if symbols > 2 else LONGEST
 
@@ -62,7 +61,7 @@ class Fragments:
         counted = run_blocks(count, batches(items, items.lengths / _BATCH_SYMBOLS), "Counting fragments")
         keys, index = np.unique(np.concatenate([keys for keys, _ in counted]), return_inverse=True)
         holders = np.bincount(index, np.concatenate([counts for _, counts in counted]))
-        kept = np.sort(np.argsort(-holders, kind="stable")[: min(_MOST, (holders > 1).sum())])
+        kept = np.sort(np.argsort(-holders, kind="stable")[:most])
         return cls(keys[kept], symbols, longest), 1 + np.log((1 + len(items)) / (1 + holders[kept]))
 
     @cached_property

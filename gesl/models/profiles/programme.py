@@ -11,6 +11,7 @@ from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.scorer import Scorer
 from gesl.models.profiles.search import Choice, fragment_share, unit_scale
+from gesl.models.profiles.sizing import Sizes
 from gesl.models.profiles.steps import Profiles
 from gesl.work import run_blocks
 
@@ -21,11 +22,11 @@ _DIGITS = 6
 class Programme:
     """The items' features, scaled. `most` caps the weights of each column, beside its intercept."""
 
-    def __init__(self, items: Coded, choice: Choice, alphabet: int, most: int | None) -> None:
+    def __init__(self, items: Coded, choice: Choice, sizes: Sizes, most: int | None) -> None:
         self.steps, self.lam, self.most = choice.steps, choice.lam, most
-        self.fragments, rarity = Fragments(np.zeros(0, np.int64), alphabet, 3), np.zeros(0)
+        self.fragments, rarity = Fragments(np.zeros(0, np.int64), sizes.alphabet, 3), np.zeros(0)
         if choice.fragments:
-            self.fragments, rarity = Fragments.shared_by(items, alphabet)
+            self.fragments, rarity = Fragments.learned_from(items, sizes.alphabet, sizes.fragments)
         share = fragment_share(choice.fragments)
         steps_scale = np.sqrt(1 - share) * unit_scale(choice.gram)
         self.scales = np.concatenate([np.full(self.steps.width, steps_scale), rarity * choice.fragment_scale])

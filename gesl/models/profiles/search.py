@@ -16,13 +16,15 @@ from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.points import Medoids
 from gesl.models.profiles.sizing import MOST_POINTS, Sizes
-from gesl.models.profiles.steps import BY_EDITS, DECAY, FROM_END, FROM_START, STRIDE, Steps
+from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Steps
 from gesl.work import run_blocks, watch_as
 
 _STAGE = "Choosing the points and settings"
-_RUNGS = (12, 24, MOST_POINTS)
+_RUNGS = (12, MOST_POINTS)
 _LAMS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+_DECAY = 4.0  # the mean distance between two items costs a point's vote a factor of exp(-4)
 _LEAST_DISTANCE = 0.25  # among near copies, a few more edits should not silence a point
+_NEAR_SHARE = 0.02
 _GAIN = 0.995  # a change must bring the loss below this share
 _GAIN_OF_SIZE = 0.98  # and more points or any fragments, below this one
 
@@ -64,22 +66,15 @@ class Search:
         self._choices: dict[int, Choice] = {}
 
     def best(self) -> Choice:
-        """The points are doubled while that helps at all, and more are kept only if it helps clearly."""
-        counts = sorted({min(count, self.sizes.points) for count in _RUNGS})
-        best = last = self.with_points(counts[0])
-        for count in counts[1:]:
-            grown = self.with_points(count)
-            best = grown if grown.loss < _GAIN_OF_SIZE * best.loss else best
-            if grown.loss >= last.loss:
-                break
-            last = grown
-        return best
+        """More points are kept only if they help clearly."""
+        few, many = (self.with_points(min(count, self.sizes.points)) for count in _RUNGS)
+        return many if many.loss < _GAIN_OF_SIZE * few.loss else few
 
     def with_points(self, count: int) -> Choice:
         if count not in self._choices:
             fewer = [rung for rung in _RUNGS if rung < count]
             start = self.with_points(fewer[-1]) if fewer else None
-            with watch_as(f"Choosing {counted(count, 'point')} and the settings", len(fewer) / 4, len(fewer) / 4):
+            with watch_as(f"Choosing {counted(count, 'point')} and the settings", len(fewer) / 3, len(fewer) / 3):
                 self._choices[count] = self._first(count) if start is None else self._grown(start, count)
         return self._choices[count]
 
@@ -95,16 +90,24 @@ class Search:
 
     def _ways(self, points: np.ndarray) -> list[Steps]:
         """By edits; and for strings without gaps, or by edits with weights that change smoothly along the point."""
-        decay = DECAY / max(self.medoids.mean_distance, _LEAST_DISTANCE)
-        edits = Steps(take(self.items, points), np.full(len(points), BY_EDITS), 1, decay, self.sizes.symbols)
-        if self.items.sizes is not None:
-            return [edits]
-        smooth = [replace(edits, stride=STRIDE)] if np.median(self.items.lengths) >= 4 * STRIDE else []
-        return [edits, replace(edits, alignments=_anchors(len(points))), *smooth]
+        decay = _DECAY / max(self.medoids.mean_distance, _LEAST_DISTANCE)
+        plain = Steps(take(self.items, points), np.full(len(points), BY_EDITS), 1, decay, 0.0, self.sizes.symbols)
+        ways = [self._levelled(plain)]
+        if self.items.sizes is None and np.median(self.items.lengths) >= 4 * STRIDE:
+            ways.append(replace(ways[0], stride=STRIDE))
+        if self.items.sizes is None:  # positions mean the same along every point, so far ones can vote too
+            ways.append(self._levelled(replace(plain, alignments=_anchors(len(points)), decay=decay / 3)))
+        return ways
+
+    def _levelled(self, steps: Steps) -> Steps:
+        """The nearest few items count alike, or a point's own near copies would drown out all the others."""
+        distances = np.hstack(run_blocks(lambda run: steps.aligned(run)[1], steps.batches(self.items), _STAGE))
+        return replace(steps, near=float(np.quantile(distances, _NEAR_SHARE)))
 
     def _grown(self, choice: Choice, count: int) -> Choice:
         had, steps = len(choice.points), choice.steps
-        points = self.medoids.extended(choice.points, count, np.abs(choice.duals).sum(axis=0))
+        hardness = np.abs(choice.duals).sum(axis=0)
+        points = self.medoids.extended(choice.points, count, hardness + hardness.mean())
         if len(points) == had:
             return choice
         alignments = np.full(len(points), BY_EDITS) if steps.alignments[0] == BY_EDITS else _anchors(len(points))
@@ -118,7 +121,7 @@ class Search:
 
     @cached_property
     def _fragment_gram(self) -> np.ndarray:
-        fragments, rarity = Fragments.shared_by(self.items, self.sizes.alphabet)
+        fragments, rarity = Fragments.learned_from(self.items, self.sizes.alphabet, self.sizes.fragments)
         rows = fragments.rows(self.items)
         rows.data *= rarity[rows.indices]
         return centred_gram(rows)

@@ -9,15 +9,18 @@ from gesl.config import allowed_items, allowed_work, check_work, current_budget
 from gesl.edit.alphabet import Coded
 from gesl.edit.compare import typical_work
 from gesl.edit.matching import Matcher
+from gesl.edit.string_lanes import LANES
 from gesl.model_selection.splits import stratified_sample
 
-MOST_POINTS = 48
+MOST_POINTS = LANES  # more gain little, and take the string kernel a second pass
 
 _FEWEST_POINTS = 4
 _FEWEST_ITEMS = 200
 _SEARCHED = 2_000
 _CANDIDATES = 600
-_TABLE_CELLS = 8_000_000
+_TABLE_CELLS = 4_000_000
+_FRAGMENTS = 200_000
+_FRAGMENT_CELLS = 1_000_000
 
 # Nanoseconds and bytes.
 _STEP_WORK = 10
@@ -37,6 +40,7 @@ class Sizes:
     candidates: int
     symbols: int
     alphabet: int
+    fragments: int
 
     @classmethod
     def of(cls, items: Coded, alphabet: int, columns: int, n_points: int | None) -> Self:
@@ -45,7 +49,8 @@ class Sizes:
         fewest = min(len(items), max(_FEWEST_ITEMS, 4 * columns))
         affordable = int(allowed_work() / (2 * script * min(len(items), _SEARCHED)))
         usual = max(_FEWEST_POINTS, min(MOST_POINTS, affordable))
-        points = min(len(items), max(usual, n_points or 0))  # fewer change nothing else, so that they share a path
+        # Up to the usual, a user's number changes nothing else, so that all those models lie on one path.
+        points = min(len(items), max(usual, n_points or 0))
 
         steps = (points + 4) * length  # fragments weigh about as much as four points
         work, memory = points * script + _SOLVING_WORK * steps * columns, _STEP_BYTES * steps
@@ -60,7 +65,10 @@ class Sizes:
         searched = max(fewest, min(trained, allowed_items(_SEARCHED), int(pairs**0.5)))
         candidates = int(allowed_work() / 20 / (searched * typical_work(matcher, in_matrix=True)))
         symbols = min(alphabet, max(1, int(_TABLE_CELLS / (2 * points * length * columns))))
-        return cls(points, trained, searched, max(2 * points, min(_CANDIDATES, candidates)), symbols, alphabet)
+        fragments = min(_FRAGMENTS, _FRAGMENT_CELLS // columns)
+        return cls(
+            points, trained, searched, max(2 * points, min(_CANDIDATES, candidates)), symbols, alphabet, fragments
+        )
 
     def candidates_among(self, classes: np.ndarray, seed: int) -> np.ndarray:
         return stratified_sample(classes, self.candidates, seed)

@@ -10,13 +10,12 @@ from scipy.sparse import csr_array
 from gesl.edit.alphabet import Coded
 from gesl.edit.compare import places_in_lanes
 from gesl.edit.matching import BLOCK_WORK, Matcher
-from gesl.edit.profile_kernels import list_steps, place_symbols, place_without_gaps, sum_steps
+from gesl.edit.profile_kernels import AT_ONCE, list_steps, place_symbols, place_without_gaps, sum_steps
 from gesl.models.profiles.batches import batches, compressed, parents_of
 
 # How a point meets an item: by the shortest script, or symbol by symbol from their starts, or from their ends.
 BY_EDITS, FROM_START, FROM_END = range(3)
 STRIDE = 4
-DECAY = 3.0  # at the usual distance, a point's vote is scaled by exp(-3)
 
 _BATCH_STEPS = 1_000_000
 
@@ -33,13 +32,15 @@ class Steps:
     """The points, and how their scripts become features.
 
     A feature is a knot and an outcome. Every `stride`-th slot of a point is a knot, and the slots between two knots
-    blend their weights. The first `symbols` codes are told apart, and all others count as one more.
+    blend their weights. A point's vote falls at the rate `decay` with its relative distance beyond `near`. The first
+    `symbols` codes are told apart, and all others count as one more.
     """
 
     points: Coded
     alignments: np.ndarray
     stride: int
     decay: float
+    near: float
     symbols: int
 
     @property
@@ -70,11 +71,14 @@ class Steps:
         return batches(items, np.maximum(work / BLOCK_WORK, steps / _BATCH_STEPS))
 
     def scripts(self, items: Coded) -> Scripts:
-        points, matcher = self.points, Matcher(self.points, items)
-        by_edits = self.alignments[0] == BY_EDITS
-        places, distances = (by_edits and places_in_lanes(matcher)) or self._places(matcher)
-        nearness = np.exp(-self.decay * relative(distances, points, items))
-        return Scripts(places, np.ascontiguousarray(nearness.T))
+        places, distances = self.aligned(items)
+        return Scripts(places, np.exp(-self.decay * np.maximum(distances.T - self.near, 0, order="C")))
+
+    def aligned(self, items: Coded) -> tuple[np.ndarray, np.ndarray]:
+        """The places, and the relative distances at [point, item]."""
+        matcher = Matcher(self.points, items)
+        places, distances = (self.alignments[0] == BY_EDITS and places_in_lanes(matcher)) or self._places(matcher)
+        return places, relative(distances, self.points, items)
 
     def _places(self, matcher: Matcher) -> tuple[np.ndarray, np.ndarray]:
         points, items = matcher.x, matcher.y
@@ -133,11 +137,15 @@ class Profiles:
         deleted, kinds = self.by_slot[:, 0], self.steps.symbols + 1
         table = self.by_slot[:, 1:].copy().reshape(2 * len(deleted), kinds, -1)
         table[::2] -= deleted[:, None]
-        return np.add.reduceat(deleted, self.steps.first_slots[:-1]), np.pad(table, ((0, 1), (0, 0), (0, 0)))
+        table = np.pad(np.ascontiguousarray(table.swapaxes(0, 1)), ((0, 0), (0, AT_ONCE), (0, 0)))
+        return np.add.reduceat(deleted, self.steps.first_slots[:-1]), table
 
     def votes(self, items: Coded) -> np.ndarray:
         """At [item, point, column]."""
         (deleting, table), (places, nearness) = self._savings, self.steps.scripts(items)
-        sums = np.tile(deleting, (len(items), 1, 1))
+        columns = table.shape[2]
+        sums = np.zeros((*nearness.shape, 1 if columns == 1 else -(-columns // AT_ONCE) * AT_ONCE))
         sum_steps(self.steps.kinds_of(items), items.offsets, places, 2 * self.steps.first_slots, table, sums)
-        return sums * nearness[:, :, None]
+        votes = sums[:, :, :columns] + deleting
+        votes *= nearness[:, :, None]
+        return votes

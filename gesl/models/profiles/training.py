@@ -64,7 +64,7 @@ class Training:
 
     def attributes(self, choice: Choice) -> dict[str, Any]:
         """The fitted attributes of the classifier under one choice."""
-        programme = Programme(self.coded, choice, len(self.alphabet), self.most)
+        programme = Programme(self.coded, choice, self.sizes, self.most)
         duals = np.zeros(self.signs.shape)
         duals[:, self.searched] = choice.duals
         solutions = programme.solved(self.signs, duals)
@@ -98,6 +98,7 @@ class Training:
             "alignments_": steps.alignments,
             "stride_": steps.stride,
             "decay_": steps.decay,
+            "near_": steps.near,
             "step_weights_": scorer.profiles.weights,
             "fragment_keys_": scorer.fragments.keys,
             "longest_fragment_": scorer.fragments.longest,
