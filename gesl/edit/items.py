@@ -56,7 +56,7 @@ def as_items(values: Any) -> list[Item]:
             raise InputError(f"The table has {shape[1]} columns. Pass only the column that holds the items.")
         values = np.asarray(values)[:, 0] if shape[1] == 1 else np.asarray(values)
     items = [value if type(value) is str else as_item(value, f"Item {index}") for index, value in enumerate(values)]
-    if len(forms := {form_of(item) for item in items}) > 1:
+    if len(forms := {_FORMS[kind] for kind in {*map(type, items)}}) > 1:
         raise InputError(f"The items mix {' and '.join(sorted(forms))}. Give them all in one form.")
     return items
 

@@ -14,10 +14,10 @@ from gesl.jit import kernel
 
 Array = np.ndarray
 
-AT_ONCE = 8
+AT_ONCE = 12
 
 intrinsic: Any = extending.intrinsic  # Numba's hints count an argument that callers never give
-_VECTOR = ir.VectorType(ir.DoubleType(), AT_ONCE)
+_SINGLES, _DOUBLES = ir.VectorType(ir.FloatType(), AT_ONCE), ir.VectorType(ir.DoubleType(), AT_ONCE)
 
 
 @kernel
@@ -116,34 +116,46 @@ def _add_at_once(typing: Any, sums: Any, at: Any, table: Any, cell: Any) -> Any:
     """`sums[at : at + AT_ONCE] += table[cell : cell + AT_ONCE]`. LLVM would leave so short a loop scalar."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        arrays = (context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in (0, 2))
         target, source = (
-            builder.bitcast(builder.gep(array, [index]), _VECTOR.as_pointer())
-            for array, index in zip(arrays, arguments[1::2], strict=True)
+            builder.bitcast(
+                builder.gep(context.make_array(signature.args[i])(context, builder, arguments[i]).data, [index]),
+                kind.as_pointer(),
+            )
+            for i, index, kind in ((0, arguments[1], _DOUBLES), (2, arguments[3], _SINGLES))
         )
-        total = builder.fadd(*(builder.load(address, align=8, typ=_VECTOR) for address in (target, source)))
-        builder.store(total, target, align=8)
+        added = builder.fpext(builder.load(source, align=4, typ=_SINGLES), _DOUBLES)
+        builder.store(builder.fadd(builder.load(target, align=8, typ=_DOUBLES), added), target, align=8)
         return context.get_dummy_value()
 
     return types.void(sums, uint64, table, uint64), emit
 
 
 @kernel
-def sum_steps(symbols: Array, offsets: Array, places: Array, first_places: Array, table: Array, sums: Array) -> None:
-    """Add `table[symbol, place]`, a weight for each column, over an item's symbols into `sums[item, point]`.
+def sum_steps(
+    symbols: Array, offsets: Array, places: Array, nearness: Array, first_places: Array, table: Array,
+    origins: Array, sums: Array, votes: Array,
+) -> None:  # fmt: skip
+    """A point's vote is its nearness times the sum of its origin and of `table[symbol, place]` over the item.
 
-    Several columns go `AT_ONCE`, so `sums` needs room for a multiple of that, and the table as many spare places.
+    It is added to `votes[item, point]`, or to `votes[item, 0]` if there is only that. Several columns go `AT_ONCE`,
+    so `sums` is padded to a multiple of that, and the table has as many spare places.
     """
-    weights, totals = table.ravel(), sums.ravel()
-    points, room, columns = uint64(sums.shape[1]), uint64(sums.shape[2]), uint64(table.shape[2])
-    for item in range(uint64(len(sums))):
-        for at in range(uint64(offsets[item]), uint64(offsets[item + uint64(1)])):
+    weights, totals, apart = table.ravel(), sums.ravel(), votes.shape[1] > 1
+    points, room, columns = uint64(len(sums)), uint64(sums.shape[1]), uint64(table.shape[2])
+    for item in range(len(votes)):
+        for point in range(points):
+            for column in range(columns):
+                sums[point, column] = origins[point, column]
+        for at in range(uint64(offsets[item]), uint64(offsets[item + 1])):
             row = uint64(symbols[at] * table.shape[1])
             if columns == 1:
                 for point in range(points):
-                    totals[item * points + point] += weights[row + uint64(first_places[point]) + places[at, point]]
+                    totals[point] += weights[row + uint64(first_places[point]) + places[at, point]]
                 continue
             for column in range(uint64(0), columns, uint64(AT_ONCE)):
                 for point in range(points):
                     cell = (row + uint64(first_places[point]) + places[at, point]) * columns + column
-                    _add_at_once(totals, (item * points + point) * room + column, weights, cell)
+                    _add_at_once(totals, point * room + column, weights, cell)
+        for point in range(points):
+            for column in range(columns):
+                votes[item, point if apart else uint64(0), column] += nearness[item, point] * sums[point, column]

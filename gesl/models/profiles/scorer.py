@@ -24,10 +24,17 @@ class Scorer:
 
     def votes(self, items: Coded, column: np.ndarray) -> np.ndarray:
         """Items × voters, for a mix of the columns. The voters are the points, and then all the fragments as one."""
-        return self._in_batches(lambda run: self._votes(run) @ column, items, (len(self.profiles.steps.points) + 1,))
+
+        def votes(run: Coded) -> np.ndarray:
+            return np.column_stack([self.profiles.votes(run, by_point=True) @ column, self._of_fragments(run) @ column])
+
+        return self._in_batches(votes, items, len(self.profiles.steps.points) + 1)
 
     def scores(self, items: Coded) -> np.ndarray:
-        return self._in_batches(lambda run: self._votes(run).sum(axis=1), items, self.intercept.shape) + self.intercept
+        def scores(run: Coded) -> np.ndarray:
+            return self.profiles.votes(run, by_point=False)[:, 0] + self._of_fragments(run) + self.intercept
+
+        return self._in_batches(scores, items, len(self.intercept))
 
     def fragment_shares(self, item: Coded, column: np.ndarray) -> np.ndarray:
         """By symbol of one item. A fragment's vote is split equally among its occurrences, and among their symbols."""
@@ -42,13 +49,12 @@ class Scorer:
                 shares[nodes] += vote_of[key] / occurrences[key] / len(nodes)
         return shares
 
-    def _in_batches(self, compute: Callable[[Coded], np.ndarray], items: Coded, shape: tuple[int, ...]) -> np.ndarray:
+    def _in_batches(self, compute: Callable[[Coded], np.ndarray], items: Coded, width: int) -> np.ndarray:
         if not len(items):
-            return np.zeros((0, *shape))
+            return np.zeros((0, width))
         return np.concatenate(run_blocks(compute, self.profiles.steps.batches(items), "Predicting"))
 
-    def _votes(self, items: Coded) -> np.ndarray:
-        fragments = np.zeros((len(items), len(self.intercept)))
-        if len(self.fragments.keys):
-            fragments = self.fragments.rows(items) @ self.fragment_weights
-        return np.concatenate([self.profiles.votes(items), fragments[:, None]], axis=1)
+    def _of_fragments(self, items: Coded) -> np.ndarray:
+        if not len(self.fragments.keys):
+            return np.zeros((len(items), len(self.intercept)))
+        return self.fragments.rows(items) @ self.fragment_weights

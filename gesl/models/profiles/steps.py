@@ -126,7 +126,9 @@ class Profiles:
         onward = (past / steps.stride)[:, None, None]
         weights = (1 - onward) * self.weights[knots] + onward * self.weights[knots + (past > 0)]
         weights[steps.first_slots[:-1], : steps.symbols + 2] = 0  # slot 0 only takes insertions
-        return weights
+        # On this grid, the differences that the kernel's table holds are exact in single precision.
+        unit = 2.0 ** (np.frexp(np.abs(weights).max())[1] - 22)
+        return np.rint(weights / unit) * unit
 
     def of_point(self, point: int) -> np.ndarray:
         return self.by_slot[self.steps.first_slots[point] : self.steps.first_slots[point + 1]]
@@ -137,15 +139,14 @@ class Profiles:
         deleted, kinds = self.by_slot[:, 0], self.steps.symbols + 1
         table = self.by_slot[:, 1:].copy().reshape(2 * len(deleted), kinds, -1)
         table[::2] -= deleted[:, None]
-        table = np.pad(np.ascontiguousarray(table.swapaxes(0, 1)), ((0, 0), (0, AT_ONCE), (0, 0)))
+        table = np.pad(np.ascontiguousarray(table.swapaxes(0, 1), np.float32), ((0, 0), (0, AT_ONCE), (0, 0)))
         return np.add.reduceat(deleted, self.steps.first_slots[:-1]), table
 
-    def votes(self, items: Coded) -> np.ndarray:
-        """At [item, point, column]."""
-        (deleting, table), (places, nearness) = self._savings, self.steps.scripts(items)
-        columns = table.shape[2]
-        sums = np.zeros((*nearness.shape, 1 if columns == 1 else -(-columns // AT_ONCE) * AT_ONCE))
-        sum_steps(self.steps.kinds_of(items), items.offsets, places, 2 * self.steps.first_slots, table, sums)
-        votes = sums[:, :, :columns] + deleting
-        votes *= nearness[:, :, None]
+    def votes(self, items: Coded, *, by_point: bool) -> np.ndarray:
+        """At [item, point, column], or else summed as though there were one point."""
+        (deleting, table), steps = self._savings, self.steps
+        points, columns = deleting.shape
+        sums = np.zeros((points, 1 if columns == 1 else -(-columns // AT_ONCE) * AT_ONCE))
+        votes, scripts = np.zeros((len(items), points if by_point else 1, columns)), steps.scripts(items)
+        sum_steps(steps.kinds_of(items), items.offsets, *scripts, 2 * steps.first_slots, table, deleting, sums, votes)
         return votes
