@@ -141,7 +141,7 @@ def sum_steps(
     so `sums` is padded to a multiple of that, and the table has as many spare places.
     """
     weights, totals, apart = table.ravel(), sums.ravel(), votes.shape[1] > 1
-    points, room, columns = uint64(len(sums)), uint64(sums.shape[1]), uint64(table.shape[2])
+    points, room, columns = np.uint64(len(sums)), np.uint64(sums.shape[1]), np.uint64(table.shape[2])
     for item in range(len(votes)):
         for point in range(points):
             for column in range(columns):
