@@ -14,7 +14,7 @@ from gesl.kinds import kind_named
 from gesl.learn.pairs import partners_per_side
 from gesl.learn.path import POINTS_PER_CLASS
 from gesl.method import Method, resolved
-from gesl.methods import baseline_for, methods_for
+from gesl.methods import baseline_for, method_named, methods_for
 from gesl.model_selection.splits import check_classes
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.protocols import Explains
@@ -69,7 +69,7 @@ class Contender:
 
     name: str
     phrase: str
-    role: str  # "learned", "other pairing", "baseline" or "rival"
+    role: str  # "learned", "other pairing", "companion", "baseline" or "rival"
     candidates: tuple[Any, ...]
 
     @property
@@ -130,7 +130,7 @@ def rivals_of(method: Method, kind: str) -> list[Method]:
 
 
 def contenders(request: Request, kind: str, rival: bool) -> tuple[Contender, ...]:
-    """The request's method, its baseline, and perhaps the transducer, each with the settings that they share."""
+    """The request's method, GESL beside profiles, the baseline and perhaps the transducer, with shared settings."""
 
     def contender(method: Method, role: str) -> Contender:
         shared = {one.name: request.settings.get(one.name, one.default) for one in method.settings if one.shared}
@@ -142,8 +142,10 @@ def contenders(request: Request, kind: str, rival: bool) -> tuple[Contender, ...
         phrase = _PHRASES.get(method.title, method.title)
         return Contender(method.title, phrase, role, tuple(quick))  # the dual solver finds cvxpy's optimum sooner
 
-    others = [contender(other, "rival") for other in rivals_of(request.method, kind) if rival]
-    return contender(request.method, "learned"), contender(baseline_for(request.method, kind), "baseline"), *others
+    method = request.method
+    companions = [contender(method_named("gesl", kind), "companion")] if method.role == "profiles" else []
+    rivals = [contender(other, "rival") for other in rivals_of(method, kind) if rival]
+    return contender(method, "learned"), *companions, contender(baseline_for(method, kind), "baseline"), *rivals
 
 
 _PHRASES = {
@@ -154,7 +156,7 @@ _PHRASES = {
 }
 _STUDY_WORK = 2.5e10  # nanoseconds of one core, for five repeats
 _LP_CELL_WORK = 150
-_PASSES = {"learned": 1, "rival": 3}  # the transducer also spends long on learning
+_PASSES = {"learned": 1, "companion": 1, "rival": 3}  # the transducer also spends long on learning
 _LARGEST = 1_000
 _SMALLEST = 60
 _ALPHAS = (0.01, 0.03, 0.1, 0.3, 0.8)

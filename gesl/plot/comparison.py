@@ -10,6 +10,7 @@ from gesl.plot import style
 _LOOKS = {
     "learned": (LEARNED, "circle"),
     "other pairing": (RIVALS[2], "diamond"),
+    "companion": (RIVALS[2], "diamond"),
     "baseline": (BASELINE, "square"),
     "rival": (RIVALS[0], "triangle-up"),
 }

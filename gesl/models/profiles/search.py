@@ -20,7 +20,7 @@ from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, S
 from gesl.work import run_blocks, watch_as
 
 _STAGE = "Choosing the points and settings"
-_RUNGS = (12, MOST_POINTS)
+RUNGS = (12, MOST_POINTS)
 _LAMS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 _DECAY = 4.0  # the mean distance between two items costs a point's vote a factor of exp(-4)
 _LEAST_DISTANCE = 0.25  # among near copies, a few more edits should not silence a point
@@ -67,12 +67,12 @@ class Search:
 
     def best(self) -> Choice:
         """More points are kept only if they help clearly."""
-        few, many = (self.with_points(min(count, self.sizes.points)) for count in _RUNGS)
+        few, many = (self.with_points(min(count, self.sizes.points)) for count in RUNGS)
         return many if many.loss < _GAIN_OF_SIZE * few.loss else few
 
     def with_points(self, count: int) -> Choice:
         if count not in self._choices:
-            fewer = [rung for rung in _RUNGS if rung < count]
+            fewer = [rung for rung in RUNGS if rung < count]
             start = self.with_points(fewer[-1]) if fewer else None
             with watch_as(f"Choosing {counted(count, 'point')} and the settings", len(fewer) / 3, len(fewer) / 3):
                 self._choices[count] = self._first(count) if start is None else self._grown(start, count)

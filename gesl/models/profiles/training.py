@@ -16,7 +16,7 @@ from gesl.model_selection.splits import assign_parts, repeat_groups, stratified_
 from gesl.models.inputs import encode_labels, seed_of
 from gesl.models.profiles.batches import take
 from gesl.models.profiles.programme import Programme
-from gesl.models.profiles.search import Choice, Search
+from gesl.models.profiles.search import RUNGS, Choice, Search
 from gesl.models.profiles.sizing import Sizes
 from gesl.models.profiles.validation import OutOfFold
 from gesl.work import watch_as
@@ -136,7 +136,8 @@ class PointPath:
 
     @property
     def eligible(self) -> np.ndarray:
-        return np.ones(len(self.values), bool)
+        """As in `fit`, auto takes no fewer points than the first rung: the fragments would hide what they lack."""
+        return np.array(self.values) >= min(RUNGS[0], self.values[-1])
 
     def predictions(self, items: Any) -> Iterator[tuple[int, np.ndarray]]:
         return ((model.size_.number, model.predict(items)) for model in self.models)
