@@ -59,7 +59,7 @@ class Cache:
     def __init__(self, capacity: int | None = None) -> None:
         self.capacity = current_budget().bytes(0.1) if capacity is None else capacity
         self.used = 0
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, tuple[object, int]] = OrderedDict()
         self._pending: dict[Hashable, threading.Event] = {}
         self._lock = threading.Lock()
 

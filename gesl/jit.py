@@ -13,7 +13,7 @@ from numba.core import event
 from gesl.work import COMPILING, announce
 
 
-def _compiled(function: Callable[..., Any], **options: Any) -> Any:
+def _compiled(function: Callable[..., object], **options: Any) -> Any:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return numba.njit(cache=True, **options)(function)
@@ -21,20 +21,20 @@ def _compiled(function: Callable[..., Any], **options: Any) -> Any:
         return numba.njit(**options)(function)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., object]) -> Any:
     return _compiled(function)
 
 
-def summing_kernel(function: Callable[..., Any]) -> Any:
+def summing_kernel(function: Callable[..., object]) -> Any:
     """A kernel whose float sums may be regrouped, so that they vectorise. The grouping is fixed on one machine."""
     return _compiled(function, fastmath={"reassoc", "contract"})
 
 
 class _CompilationNotice(event.Listener):
-    def on_start(self, started: Any) -> None:
+    def on_start(self, started: event.Event) -> None:
         announce(COMPILING)
 
-    def on_end(self, ended: Any) -> None:
+    def on_end(self, ended: event.Event) -> None:
         """The next stage's own report replaces the notice."""
 
 

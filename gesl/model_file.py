@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 
 from gesl import limits
@@ -15,8 +16,9 @@ from gesl.errors import InputError, located, quoted
 from gesl.kinds.reading import Reading
 from gesl.method import resolved
 from gesl.methods import METHODS
-from gesl.models.base import Classifier
+from gesl.models.base import Classifier, Estimator
 from gesl.models.codecs import CODECS
+from gesl.models.similarity import Similarity
 from gesl.paths import write_atomically
 
 FORMAT = "gesl-model"
@@ -26,7 +28,7 @@ VERSION = 2
 _PARTS = ("vectors.space:VectorSpace",)
 
 
-def save(model: Any, path: str | os.PathLike[str], reading: Reading | None = None) -> None:
+def save(model: BaseEstimator, path: str | os.PathLike[str], reading: Reading | None = None) -> None:
     """Write a fitted estimator as JSON. `reading`, from its `Dataset`, comes back as the loaded model's `reading_`.
 
     Examples
@@ -36,7 +38,7 @@ def save(model: Any, path: str | os.PathLike[str], reading: Reading | None = Non
     write_atomically(Path(path), to_json(model, reading).encode())
 
 
-def load(path: str | os.PathLike[str]) -> Any:
+def load(path: str | os.PathLike[str]) -> Classifier | Similarity:
     """The fitted estimator that `save` wrote. No code from the file is run.
 
     Examples
@@ -53,13 +55,13 @@ def load(path: str | os.PathLike[str]) -> Any:
             raise InputError(f"{error.strerror}. Check the path.") from None
 
 
-def to_json(model: Any, reading: Reading | None = None) -> str:
+def to_json(model: object, reading: Reading | None = None) -> str:
     reading = reading or getattr(model, "reading_", None)
     document = {"format": FORMAT, "version": VERSION, "reading": reading and asdict(reading), "model": _fitted(model)}
     return json.dumps(document, allow_nan=False, default=_plain) + "\n"
 
 
-def from_json(content: bytes | str) -> Any:
+def from_json(content: bytes | str) -> Classifier | Similarity:
     try:
         document = json.loads(content)
     except (ValueError, RecursionError):
@@ -79,13 +81,13 @@ def from_json(content: bytes | str) -> Any:
     return model
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, np.generic) and isinstance(value.item(), bool | int | float | str):
         return value.item()
     raise InputError(f"A {type(value).__name__} cannot be saved as JSON. Use text, numbers or tuples as labels.")
 
 
-def _class_named(name: str) -> Any:
+def _class_named(name: str) -> type[Estimator] | None:
     """Only the registry's classes are ever made from a file."""
     for part in chain(_PARTS, *((method.classifier, method.similarity) for method in METHODS)):
         if part and name == (part.partition(":")[2] if isinstance(part, str) else part.__name__):
@@ -93,7 +95,7 @@ def _class_named(name: str) -> Any:
     return None
 
 
-def _unfitted(model: Any) -> dict[str, Any]:
+def _unfitted(model: BaseEstimator) -> dict[str, object]:
     model = model.estimator if isinstance(model, FrozenEstimator) else model
     if _class_named(type(model).__name__) is not type(model):
         raise InputError(f"A {type(model).__name__} cannot be saved as JSON. Save one of gesl's own estimators.")
@@ -107,7 +109,7 @@ def _unfitted(model: Any) -> dict[str, Any]:
     return {"type": type(model).__name__, "settings": settings}
 
 
-def _load_unfitted(saved: dict[str, Any]) -> Any:
+def _load_unfitted(saved: dict[str, Any]) -> Estimator:
     settings = {name: _load_unfitted(v) if name == "similarity" else v for name, v in saved["settings"].items()}
     if settings.get("constraints"):
         settings["constraints"] = [tuple(rule) for rule in settings["constraints"]]
@@ -118,7 +120,7 @@ def _load_unfitted(saved: dict[str, Any]) -> Any:
     return estimator(**settings)
 
 
-def _fitted(model: Any) -> dict[str, Any]:
+def _fitted(model: BaseEstimator) -> dict[str, object]:
     model = model.estimator if isinstance(model, FrozenEstimator) else model
     saved = _unfitted(model)
     if not {f"{name}_" for name in model.saved_fields} <= vars(model).keys():
@@ -129,7 +131,7 @@ def _fitted(model: Any) -> dict[str, Any]:
     return saved | {"fitted": {name: write(getattr(model, f"{name}_")) for name, write in writers.items()}}
 
 
-def _load_fitted(saved: dict[str, Any]) -> Any:
+def _load_fitted(saved: dict[str, Any]) -> Estimator:
     model = _load_unfitted(saved)
     for name, codec in model.saved_fields.items():
         setattr(model, f"{name}_", (_load_fitted if codec == "estimator" else CODECS[codec][1])(saved["fitted"][name]))

@@ -14,7 +14,7 @@ from gesl.errors import check_count
 
 Block = TypeVar("Block")
 Output = TypeVar("Output")
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 COMPILING = "Compiling for this machine (first use only)"
 
@@ -142,7 +142,7 @@ def using_n_jobs(method: Function) -> Function:
     """Runs an estimator's method within the estimator's `n_jobs`."""
 
     @wraps(method)
-    def limited(self: Any, *arguments: Any, **keywords: Any) -> Any:
+    def limited(self: Any, *arguments: object, **keywords: object) -> object:
         with limit_threads(self.n_jobs):
             return method(self, *arguments, **keywords)
 
@@ -154,11 +154,11 @@ def spans(total: int, size: int) -> list[slice]:
 
 
 @contextmanager
-def sharing_threads(workers: int) -> Iterator[Callable[[Callable[[Any], Any], Any], Any]]:
+def sharing_threads(workers: int) -> Iterator[Callable[..., Any]]:
     """Gives a way to call functions on so many threads. They share the limit, and stop once this block is left."""
     outer, left, share = _watcher.get(), threading.Event(), max(1, thread_count() // workers)
 
-    def stoppably(function: Callable[[Any], Any], argument: Any) -> Any:
+    def stoppably(function: Callable[[Block], Output], argument: Block) -> Output:
         with (
             watch(cancelled=lambda: left.is_set() or bool(outer.cancelled and outer.cancelled())),
             limit_threads(share),

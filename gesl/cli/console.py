@@ -31,7 +31,7 @@ def progress() -> Iterator[None]:
             yield
 
 
-def print_json(result: Any) -> None:
+def print_json(result: object) -> None:
     print(json.dumps(result, ensure_ascii=False, default=lambda value: value.item()))
 
 

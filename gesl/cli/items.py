@@ -1,7 +1,8 @@
 """`gesl convert` and `gesl predict`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -18,7 +19,7 @@ def convert(files: Files, *, output: TableOutput = None, as_json: Json = False, 
         check_table_path(output, files)
     with progress():
         data = reading.read(files)
-    labels: list[Any] = data.labels or [None] * len(data)
+    labels: Sequence[str | None] = data.labels or [None] * len(data)
     if data.features and output is not None and output.suffix.lower() != ".jsonl":
         by_feature = ([*plain_value(item), label] for item, label in zip(data.items, labels, strict=True))
         emit_table((*data.features, "label"), by_feature, output, as_json)

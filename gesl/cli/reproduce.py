@@ -1,7 +1,8 @@
 """`gesl reproduce`."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -18,7 +19,7 @@ EXPERIMENTS = ("words", "digits", "sllc")
 
 class _Outcome(NamedTuple):
     html: str
-    summary: dict[str, Any]
+    summary: Mapping[str, object]
     tables: list[tuple[list[str], list[list[str]]]]
 
 
@@ -54,7 +55,7 @@ def reproduce(
         resumed = counted(len(checkpoint.resumed), "finished fit")
         tell([f"{resumed} came from {checkpoint.path}. Delete it to start afresh."])
     if as_json:
-        print_json({"name": name, "quick": quick, "seed": seed, "report": str(report)} | outcome.summary)
+        print_json({"name": name, "quick": quick, "seed": seed, "report": str(report), **outcome.summary})
     else:
         _print_tables(outcome.tables)
     tell([f"Wrote {report}."], "")

@@ -3,7 +3,7 @@
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -65,7 +65,7 @@ def audit(
         tell([f"Wrote {script}."], "")
 
 
-def _method(score: "Score") -> dict[str, Any]:
+def _method(score: "Score") -> dict[str, object]:
     return {
         "name": score.name,
         "method": score.method.name,
@@ -82,7 +82,7 @@ def _method(score: "Score") -> dict[str, Any]:
     }
 
 
-def _summary(result: "Triage", seconds: float) -> dict[str, Any]:
+def _summary(result: "Triage", seconds: float) -> dict[str, object]:
     from gesl.data.write import plain_value
     from gesl.triaging.results import QUESTIONS
 
@@ -124,7 +124,7 @@ def _print_answers(result: "Triage") -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = min(console.width, 120) if console.is_terminal else 120
 
-    def text(cell: Any) -> Text:
+    def text(cell: object) -> Text:
         shown = quoted(result.data.item_kind.text(result.item(cell)), 24) if isinstance(cell, Ref) else str(cell)
         return Text("".join(letter if letter.isprintable() else " " for letter in shown))
 

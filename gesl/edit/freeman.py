@@ -1,9 +1,9 @@
 """Pictures to Freeman chains: grey, ink, the largest shape, and the directions around its outline."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 from scipy import ndimage
 
@@ -41,7 +41,7 @@ class Tracing:
 
 
 def freeman_chain(
-    image: Any, *, threshold: float | None = None, polarity: str = "auto", size: int = DEFAULT_SIZE
+    image: Image.Image | ArrayLike, *, threshold: float | None = None, polarity: str = "auto", size: int = DEFAULT_SIZE
 ) -> str:
     """The outline of the largest shape in a Pillow image or an array, clockwise, as digits: 0 is east and 2 north.
 
@@ -63,11 +63,11 @@ def check_tracing(threshold: float | None, polarity: str, size: int) -> None:
     check_count("size", size, 4, MAX_SIZE)
 
 
-def to_grey(image: Any) -> np.ndarray:
+def to_grey(image: Image.Image | ArrayLike) -> np.ndarray:
     """An upright picture in shades from 0 to 255, without transparency, and no larger than is needed."""
     is_grey = isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.ndim == 2
-    if is_grey and 0 < min(image.shape) <= max(image.shape) <= _WORKING_SIZE:
-        return image if image.max() > 1 else image * np.uint8(255)
+    if is_grey and 0 < min((grey := np.asarray(image)).shape) <= max(grey.shape) <= _WORKING_SIZE:
+        return grey if grey.max() > 1 else grey * np.uint8(255)
     if isinstance(image, Image.Image):
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):
@@ -88,7 +88,7 @@ def to_grey(image: Any) -> np.ndarray:
     return np.rint(grey * alpha + ground * (1 - alpha)).astype(np.uint8)
 
 
-def _from_array(values: Any) -> Image.Image:
+def _from_array(values: ArrayLike) -> Image.Image:
     try:
         array = np.asarray(values)
     except ValueError:

@@ -1,7 +1,6 @@
 """What an item is, and the check that a user's collection holds items."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ def symbols_of(item: Item) -> Sequence[str]:
     return item.labels if isinstance(item, Tree) else item
 
 
-def identity_of(item: Item | np.ndarray) -> Hashable:
+def identity_of(item: Item | Sequence[float] | np.ndarray) -> Hashable:
     """Equal for repeats of an item."""
     if isinstance(item, np.ndarray):
         return np.where(np.isnan(item), np.nan, item + 0.0).tobytes()  # one NaN and one zero, whatever their signs
@@ -34,7 +33,7 @@ def form_of(item: Item | np.ndarray) -> str:
     return _FORMS[type(item)]
 
 
-def as_item(value: Any, name: str = "The item") -> Item:
+def as_item(value: object, name: str = "The item") -> Item:
     if isinstance(value, Tree):
         return value
     if isinstance(value, str):
@@ -46,7 +45,7 @@ def as_item(value: Any, name: str = "The item") -> Item:
     )
 
 
-def as_items(values: Any) -> list[Item]:
+def as_items(values: object) -> list[Item]:
     """A list, array, series or one-column table as a list of items of one form."""
     if isinstance(values, str | bytes | Tree | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"Expected a list of items, not one {type(values).__name__}. Put a single item in a list.")

@@ -1,9 +1,10 @@
 """Edit scripts and distances of users' items."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix
@@ -33,7 +34,12 @@ class Step(NamedTuple):
 
 
 def edit_script(
-    a: Any, b: Any, *, costs: Any = None, alphabet: Sequence[str] | None = None, tree_distance: str = "zhang-shasha"
+    a: Item,
+    b: Item,
+    *,
+    costs: ArrayLike | None = None,
+    alphabet: Sequence[str] | None = None,
+    tree_distance: str = "zhang-shasha",
 ) -> list[Step]:
     """One shortest script from `a` to `b`, in order and with the kept symbols.
 
@@ -62,10 +68,10 @@ def edit_script(
 
 
 def edit_distances(
-    X: Iterable[Any],
-    Y: Iterable[Any] | None = None,
+    X: Iterable[Item],
+    Y: Iterable[Item] | None = None,
     *,
-    costs: Any = None,
+    costs: ArrayLike | None = None,
     alphabet: Sequence[str] | None = None,
     tree_distance: str = "zhang-shasha",
     n_jobs: int | None = None,
@@ -87,7 +93,11 @@ def edit_distances(
 
 
 def _matcher(
-    sources: list[Item], targets: list[Item], costs: Any, alphabet: Sequence[str] | None, tree_distance: str
+    sources: list[Item],
+    targets: list[Item],
+    costs: ArrayLike | None,
+    alphabet: Sequence[str] | None,
+    tree_distance: str,
 ) -> tuple[Matcher, Prices]:
     check_comparable(sources, targets)
     x, y = encode([] if alphabet is None else alphabet, sources, targets)
@@ -102,7 +112,7 @@ def mean_cost(costs: np.ndarray) -> float:
     return float((costs.sum() - costs.trace()) / (costs.size - len(costs)))
 
 
-def checked_costs(costs: Any, alphabet: Sequence[str] | None) -> np.ndarray:
+def checked_costs(costs: ArrayLike | None, alphabet: Sequence[str] | None) -> np.ndarray:
     if costs is None or alphabet is None or not len(alphabet) or len(set(alphabet)) < len(alphabet):
         raise InputError("costs and alphabet go together. Give both, with each symbol once.")
     try:

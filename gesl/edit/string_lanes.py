@@ -5,12 +5,15 @@ vectorise the trace-back by itself, so a small Numba type states the vectors, an
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from llvmlite.ir import IRBuilder, Value
 from numba import extending, types, uint64
+from numba.core.base import BaseContext
+from numba.core.typing.templates import Signature
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from gesl.jit import kernel
@@ -20,6 +23,8 @@ WORD_BITS = 16
 MAX_LENGTH = 65_536 // LANES - 1  # a lane's row and number share 16 bits
 
 Array = np.ndarray
+# What an intrinsic gives: its signature, and a function that emits its code.
+Lowering = tuple[Signature, Callable[..., Value]]
 
 intrinsic: Any = extending.intrinsic  # Numba's hints count an argument that callers never give
 _VECTOR = ir.VectorType(ir.IntType(WORD_BITS), LANES)
@@ -34,30 +39,30 @@ _words = _Words("lane_words")
 register_model(_Words)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _spread(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+def _spread(context: BaseContext, builder: IRBuilder, value: Value, kind: types.Type) -> Value:
     if kind == _words:
         return value
     first = builder.insert_element(_VECTOR(None), context.cast(builder, value, kind, types.uint16), ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-def _define(symbol: Callable[..., Any], instruction: Callable[..., Any]) -> None:
+def _define(symbol: Callable[..., object], instruction: Callable[..., Value]) -> None:
     """Give words an operator, whose right side may be a plain number."""
     type_callable(symbol)(lambda context: lambda a, b: _words if a == _words else None)
 
     @lower_builtin(symbol, _Words, types.Any)
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def emit(context: BaseContext, builder: IRBuilder, signature: Signature, arguments: Sequence[Value]) -> Value:
         return instruction(builder, arguments[0], _spread(context, builder, arguments[1], signature.args[1]))
 
 
 for _symbol, _instruction in {
-    operator.and_: ir.IRBuilder.and_,
-    operator.or_: ir.IRBuilder.or_,
-    operator.xor: ir.IRBuilder.xor,
-    operator.add: ir.IRBuilder.add,
-    operator.sub: ir.IRBuilder.sub,
-    operator.lshift: ir.IRBuilder.shl,
-    operator.rshift: ir.IRBuilder.lshr,
+    operator.and_: IRBuilder.and_,
+    operator.or_: IRBuilder.or_,
+    operator.xor: IRBuilder.xor,
+    operator.add: IRBuilder.add,
+    operator.sub: IRBuilder.sub,
+    operator.lshift: IRBuilder.shl,
+    operator.rshift: IRBuilder.lshr,
     # Comparisons give all ones or all zeros in each lane.
     operator.eq: lambda builder, a, b: builder.sext(builder.icmp_signed("==", a, b), _VECTOR),
     operator.gt: lambda builder, a, b: builder.sext(builder.icmp_signed(">", a, b), _VECTOR),
@@ -67,21 +72,21 @@ type_callable(operator.invert)(lambda context: lambda a: _words if a == _words e
 lower_builtin(operator.invert, _Words)(lambda context, builder, signature, arguments: builder.not_(arguments[0]))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _address(context: BaseContext, builder: IRBuilder, signature: Signature, arguments: Sequence[Value]) -> Value:
     data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
     return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
 
 
 @intrinsic
-def _load(typing: Any, array: Any, at: Any) -> Any:
+def _load(typing: object, array: types.Type, at: types.Type) -> Lowering:
     return _words(array, uint64), lambda c, builder, s, a: builder.load(
         _address(c, builder, s, a), align=2, typ=_VECTOR
     )
 
 
 @intrinsic
-def _store(typing: Any, array: Any, at: Any, words: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _store(typing: object, array: types.Type, at: types.Type, words: types.Type) -> Lowering:
+    def emit(context: BaseContext, builder: IRBuilder, signature: Signature, arguments: Sequence[Value]) -> Value:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=2)
         return context.get_dummy_value()
 
@@ -89,21 +94,21 @@ def _store(typing: Any, array: Any, at: Any, words: Any) -> Any:
 
 
 @intrinsic
-def _everywhere(typing: Any, number: Any) -> Any:
+def _everywhere(typing: object, number: types.Type) -> Lowering:
     return _words(number), lambda context, builder, signature, a: _spread(context, builder, a[0], signature.args[0])
 
 
 @intrinsic
-def _choose(typing: Any, test: Any, if_set: Any, if_zero: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _choose(typing: object, test: types.Type, if_set: types.Type, if_zero: types.Type) -> Lowering:
+    def emit(context: BaseContext, builder: IRBuilder, signature: Signature, arguments: Sequence[Value]) -> Value:
         return builder.select(builder.icmp_unsigned("!=", arguments[0], _VECTOR(None)), *arguments[1:])
 
     return _words(test, if_set, if_zero), emit
 
 
 @intrinsic
-def _count_bits(typing: Any, words: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _count_bits(typing: object, words: types.Type) -> Lowering:
+    def emit(context: BaseContext, builder: IRBuilder, signature: Signature, arguments: Sequence[Value]) -> Value:
         name, kind = f"llvm.ctpop.v{LANES}i{WORD_BITS}", ir.FunctionType(_VECTOR, [_VECTOR])
         return builder.call(builder.module.globals.get(name) or ir.Function(builder.module, kind, name), arguments)
 

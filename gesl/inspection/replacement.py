@@ -1,9 +1,7 @@
 """Stability, measured: replace one training item, learn again, and see how far the loss of any pair moves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -103,11 +101,11 @@ def check_stability(
 
 
 def _probe_losses(
-    costs: GESL, labels: np.ndarray, spares: list[Item], probes: np.ndarray, alike: np.ndarray, items: Sequence[Any]
+    costs: GESL, labels: np.ndarray, spares: list[Item], probes: np.ndarray, alike: np.ndarray, items: list[Item]
 ) -> np.ndarray:
     """Solve the programme of `costs` again, on the same pairs of places in other `items`."""
     again = clone(costs).set_params(beta=costs.beta_, eta_gamma=costs.eta_gamma_, tol=_TOLERANCE, solver="dual")
-    pairs, items = costs.pairs_, list(items)
+    pairs = costs.pairs_
     with caching(Cache(0)):
         alphabet, matcher, _ = again._code(items)
         again._learn(items, alphabet, matcher, pairs, np.equal(*labels[pairs].T), costs.pairing_, 1, costs.n_items_)

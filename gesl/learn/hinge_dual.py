@@ -67,7 +67,7 @@ def _descend(
     live, visits, near = len(order), 0, np.inf
     seed = uint64(budget)
     while visits < budget and live > 0 and near > 1e-14:
-        kept, worst = 0, 0.0
+        still_live, worst = 0, 0.0
         for place in range(live):
             row = uint64(order[place])
             entries = range(uint64(starts[row]), uint64(starts[row + uint64(1)]))
@@ -87,11 +87,11 @@ def _descend(
                 continue  # at its bound and far from leaving it: skip it for the rest of the round
             # The rows arrive shuffled, so the second sweep too can run through memory in order.
             seed = seed * uint64(6364136223846793005) + uint64(1442695040888963407)
-            other = ((seed >> uint64(32)) * uint64(kept + 1)) >> uint64(32) if visits else uint64(kept)
-            order[kept] = order[other]
+            other = ((seed >> uint64(32)) * uint64(still_live + 1)) >> uint64(32) if visits else uint64(still_live)
+            order[still_live] = order[other]
             order[other] = row
-            kept += 1
-        visits, live, near = visits + live, kept, _NEAR_SHARE * worst
+            still_live += 1
+        visits, live, near = visits + live, still_live, _NEAR_SHARE * worst
     return raw_b2, visits
 
 

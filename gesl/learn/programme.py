@@ -8,22 +8,22 @@ The residual r is e_G − B2 for a pair of one class, and B2 + η − e_G for an
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import entr, expit
 
 from gesl.edit.compare import Counts
 
 LN2 = math.log(2)
 
-LOSSES: dict[str, Callable[[Any], Any]] = {
+LOSSES: dict[str, Callable[[ArrayLike], np.ndarray]] = {
     "hinge": lambda r: np.maximum(r, 0),
     "logistic": lambda r: np.logaddexp(r, 0),
     "squared_hinge": lambda r: np.maximum(r, 0) ** 2,
 }
-SLOPES: dict[str, Callable[[Any], Any]] = {"logistic": expit, "squared_hinge": lambda r: 2 * np.maximum(r, 0)}
-_CONJUGATES: dict[str, Callable[[Any], float]] = {
+SLOPES = {"logistic": expit, "squared_hinge": lambda r: 2 * np.maximum(r, 0)}
+_CONJUGATES: dict[str, Callable[[np.ndarray], float]] = {
     "hinge": lambda u: 0.0,
     "logistic": lambda u: -float((entr(u) + entr(1 - u)).mean()),
     "squared_hinge": lambda u: float((u**2).mean()) / 4,

@@ -1,18 +1,21 @@
 """The programme stated to cvxpy and solved by Clarabel: the reference, and the way to add convex constraints."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gesl.errors import InputError
 from gesl.learn.programme import LOSSES, Programme, Solution, residuals
 
+if TYPE_CHECKING:
+    import cvxpy as cp
+
 # Takes a cvxpy variable with one entry for each column of the counts.
-Constraints = Callable[[Any], list[Any]]
+Constraints = Callable[["cp.Variable"], list["cp.Constraint"]]
 
 
-def _solved(objective: Any, constraints: list[Any]) -> Any:
+def _solved(objective: "cp.Expression", constraints: list["cp.Constraint"]) -> "cp.Problem":
     import cvxpy as cp
 
     problem = cp.Problem(cp.Minimize(objective), constraints)

@@ -1,7 +1,5 @@
 """The programme with a smooth loss, by L-BFGS-B on the primal. The dual at u = V′(r) certifies the answer."""
 
-from typing import Any
-
 import numpy as np
 from scipy.optimize import minimize
 
@@ -19,9 +17,10 @@ def solve_smooth(programme: Programme, tol: float, start: Solution | None = None
     # Frequent operations bend the objective far more than rare ones; these units even that out.
     units = np.append(1 / np.sqrt(counts.power(2).sum(axis=0) / (2 * n) + 2 * beta), 1)
     history: list[tuple[float, float, float]] = []
-    best: list[Any] = []
+    best = np.empty(0), 0.0, np.inf
 
     def evaluate(point: np.ndarray) -> tuple[float, np.ndarray]:
+        nonlocal best
         costs, b2 = np.clip((point * units)[:-1], *programme.cost_range), float(point[-1])
         residual = residuals(counts @ costs, alike, b2, programme.eta_gamma)
         loss, u = float(LOSSES[programme.loss](residual).mean()), SLOPES[programme.loss](residual)
@@ -29,11 +28,11 @@ def solve_smooth(programme: Programme, tol: float, start: Solution | None = None
         objective = loss + beta * float((costs**2).sum())
         primal, dual = history[-1][1:] if history else (np.inf, 0.0)
         if objective < primal:
-            best[:] = costs, b2, loss
+            best = costs, b2, loss
         history.append((len(history) + 1, min(primal, objective), max(dual, programme.dual_value(u, pull))))
         return objective, np.append(2 * beta * costs - pull, -(u * signs).mean()) * units
 
-    def check(_: Any) -> None:
+    def check(point: np.ndarray) -> None:
         if (gap := relative_gap(*history[-1][1:])) <= tol:
             raise StopIteration
         report("Learning the costs", share_converged(gap, tol))
@@ -44,4 +43,4 @@ def solve_smooth(programme: Programme, tol: float, start: Solution | None = None
     minimize(
         evaluate, np.clip(first, *bounds), jac=True, method="L-BFGS-B", bounds=bounds.T, callback=check, options=options
     )
-    return Solution(best[0], best[1], best[2], np.array(history))
+    return Solution(*best, np.array(history))

@@ -1,7 +1,6 @@
 """Costs that were planted in made-up data, and what a test certifies as it grows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from sklearn.svm import LinearSVC
@@ -66,7 +65,7 @@ def recover_costs(beta: float, eta_gamma: float, alpha: float, lam: float) -> Re
 class ScoredModel:
     """A model, its loss on new pairs, and which of the test items it gets right, in a random order."""
 
-    model: Any
+    model: GESLClassifier
     held_out_loss: float
     correct: np.ndarray
 

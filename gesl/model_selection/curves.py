@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gesl.model_selection.measures import matches
+from gesl.model_selection.splits import Items, Labels
 
 _NEAR_BEST = 0.0025
 
@@ -22,16 +24,18 @@ class ModelPath(Protocol):
     def eligible(self) -> np.ndarray:
         """Which of them an automatic choice may take."""
 
-    def predictions(self, items: Any) -> Iterator[tuple[int, np.ndarray]]:
+    def predictions(self, items: Items) -> Iterator[tuple[int, np.ndarray]]:
         """Each model's size, and its labels for the items."""
 
     def model(self, step: int) -> Any: ...
 
 
-def choose(accuracies: np.ndarray, sizes: Any, eligible: Any = True, tolerance: float = _NEAR_BEST) -> int:
+def choose(
+    accuracies: np.ndarray, sizes: ArrayLike, eligible: np.ndarray | bool = True, tolerance: float = _NEAR_BEST
+) -> int:
     """Among equally small ones it is the most accurate, and then the first."""
     scores = np.where(eligible if np.any(eligible) else True, accuracies, -np.inf).round(9)
-    return int(np.lexsort((-scores, sizes, scores < scores.max() - tolerance))[0])
+    return int(np.lexsort((-scores, np.asarray(sizes), scores < scores.max() - tolerance))[0])
 
 
 def smoothed(accuracies: np.ndarray) -> np.ndarray:
@@ -49,7 +53,7 @@ class Curve:
     eligible: np.ndarray
 
     @classmethod
-    def of(cls, path: ModelPath, items: Any, labels: Any, give_up_beyond: float = math.inf) -> "Curve":
+    def of(cls, path: ModelPath, items: Items, labels: Labels, give_up_beyond: float = math.inf) -> "Curve":
         """Beyond that size, it ends once the models are twice as large as the best so far."""
         sizes, correct = [], []
         for size, predicted in path.predictions(items):

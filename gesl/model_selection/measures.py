@@ -1,6 +1,6 @@
 """The one way to score a model, and to say whether it leads another."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +9,11 @@ import pandas as pd
 from gesl.data.dataset import Dataset
 from gesl.data.labels import spelled_like
 from gesl.errors import InputError, counted
-from gesl.model_selection.splits import repeat_groups
+from gesl.model_selection.splits import Items, Labels, repeat_groups
 from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval, paired_p_value
 
 
-def label_array(labels: Any) -> np.ndarray:
+def label_array(labels: object) -> np.ndarray:
     """Labels of any hashable kind in one dimension. NumPy alone would turn [1, "a"] into text, and tuples into rows."""
     if labels is None or isinstance(labels, str) or not isinstance(labels, Collection):
         raise InputError("Training needs labels. Give a list with one for each item.")
@@ -29,7 +29,7 @@ def label_array(labels: Any) -> np.ndarray:
     return np.fromiter(labels, object, len(labels))
 
 
-def matches(predicted: np.ndarray, labels: Any) -> np.ndarray:
+def matches(predicted: np.ndarray, labels: Labels) -> np.ndarray:
     """Which predictions are correct, for labels of any kind."""
     expected = label_array(labels)
     if not len(predicted) == len(expected) > 0:
@@ -55,7 +55,7 @@ class Accuracy(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, correct: np.ndarray, items: Sequence[Any]) -> "Accuracy":
+    def of(cls, correct: np.ndarray, items: Items) -> "Accuracy":
         """Repeats are no new evidence, so the interval is that of Kish's effective number of `items`."""
         sizes = np.bincount(repeat_groups(items))
         effective = round(len(items) ** 2 / int(sizes @ sizes))
@@ -69,7 +69,7 @@ class Accuracy(NamedTuple):
         return f"{self.value:.1%} ({100 * self.low:.1f} to {100 * self.high:.1f})"
 
 
-def differ(correct: np.ndarray, other: np.ndarray, items: Sequence[Any], significance: float = SIGNIFICANCE) -> bool:
+def differ(correct: np.ndarray, other: np.ndarray, items: Items, significance: float = SIGNIFICANCE) -> bool:
     """Whether two models' answers on the same `items` differ by more than chance explains. Repeats count once."""
     once = np.unique(repeat_groups(items), return_index=True)[1]
     return paired_p_value(correct[once], other[once]) < significance

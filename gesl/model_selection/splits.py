@@ -4,13 +4,18 @@ import hashlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from gesl.data.dataset import Dataset
-from gesl.edit.items import identity_of
+from gesl.edit.items import Item, identity_of
 from gesl.errors import InputError, check_count, check_number, counted, listed, located, quoted
+
+# What the estimators take: strings, lists of tokens, trees or rows of numbers; and a label of any kind for each.
+Items: TypeAlias = Sequence[Item | Sequence[float] | np.ndarray] | np.ndarray | pd.Series | pd.DataFrame
+Labels: TypeAlias = Sequence[Hashable] | np.ndarray | pd.Series
 
 # The test items are those of this split, for every command and page. Validation items come out of the rest.
 TEST_SHARES = (0.8, 0.2)
@@ -18,19 +23,19 @@ VALIDATION_SHARES = (0.75, 0.25)
 MAX_VALIDATION = 4_000
 
 
-def taken(items: Any, indices: Any) -> Any:
+def taken(items: Items, indices: np.ndarray | Sequence[int]) -> Any:
     return items[indices] if isinstance(items, np.ndarray) else [items[index] for index in indices]
 
 
-def repeat_groups(items: Sequence[Any]) -> np.ndarray:
+def repeat_groups(items: Items) -> np.ndarray:
     """For each item, a number that it shares with its repeats alone."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(identity_of(item), len(numbers)) for item in items], dtype=np.int64)
 
 
-def assign_parts(items: Sequence[Any], labels: Any, shares: Sequence[float], seed: int) -> np.ndarray:
+def assign_parts(items: Items, labels: Labels, shares: Sequence[float], seed: int) -> np.ndarray:
     """Each item's part. A class gives one item to each part in turn, and then to whichever is furthest behind."""
-    groups, classes = repeat_groups(items), np.unique(labels, return_inverse=True)[1]
+    groups, classes = repeat_groups(items), np.unique(np.asarray(labels), return_inverse=True)[1]
     sizes, class_of = np.bincount(groups), classes[np.unique(groups, return_index=True)[1]]
     order = np.random.default_rng(seed).permutation(len(sizes))
     held = [[0] * len(shares) for _ in range(classes.max() + 1)]
@@ -44,7 +49,7 @@ def assign_parts(items: Sequence[Any], labels: Any, shares: Sequence[float], see
     return part_of[groups]
 
 
-def check_classes(labels: Sequence[Any]) -> None:
+def check_classes(labels: Sequence[Hashable]) -> None:
     sizes = Counter(labels)
     if len(sizes) < 2:
         found = f"Every item is of one class, {quoted(labels[0])}" if sizes else "There are no items"
@@ -56,9 +61,9 @@ def check_classes(labels: Sequence[Any]) -> None:
         )
 
 
-def stratified_sample(labels: Any, size: int, seed: int) -> np.ndarray:
+def stratified_sample(labels: Labels, size: int, seed: int) -> np.ndarray:
     """Sorted indices that keep the classes' shares, and two of each class if there is room."""
-    classes = np.unique(labels, return_inverse=True)[1]
+    classes = np.unique(np.asarray(labels), return_inverse=True)[1]
     if size >= len(classes):
         return np.arange(len(classes))
     shuffled = np.random.default_rng(seed).permutation(len(classes))

@@ -14,6 +14,7 @@ from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import column_names
 from gesl.model_selection.curves import ModelPath
 from gesl.model_selection.measures import matches
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.protocols import HasPath, HasSimilarity, similarity_of
 from gesl.work import spans, watch_as
 
@@ -50,7 +51,7 @@ def saved_as(**names_by_codec: str) -> dict[str, str]:
     return {name: codec for codec, names in names_by_codec.items() for name in names.split()}
 
 
-def settings_of(estimator: Any) -> dict[str, Any]:
+def settings_of(estimator: BaseEstimator) -> dict[str, Any]:
     """The parameters of a fitted estimator and of its similarity, with "auto" replaced by what it chose."""
     own = {name: getattr(estimator, f"{name}_", value) for name, value in estimator.get_params(deep=False).items()}
     return (settings_of(similarity_of(estimator)) if isinstance(estimator, HasSimilarity) else {}) | own
@@ -85,18 +86,18 @@ class Classifier(ClassifierMixin, Estimator):
         """How to read files for this model, if it was saved without a reading."""
         return Reading()
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Items) -> np.ndarray:
         """The class of each item."""
         return self.predict_with_scores(X)[0]
 
-    def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def predict_with_scores(self, X: Items) -> tuple[np.ndarray, np.ndarray]:
         """The predictions, and the decision value of each in favour of the predicted class."""
         scores = self.decision_function(X)
         if scores.ndim == 1:
             return self.classes_[(scores > 0).astype(np.int64)], np.abs(scores)
         return self.classes_[scores.argmax(axis=1)], scores.max(axis=1)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Items, y: Labels, sample_weight: Sequence[float] | np.ndarray | None = None) -> float:
         """The share of correct predictions, for labels of any kind."""
         return float(np.average(matches(self.predict(X), y), weights=sample_weight))
 
@@ -104,13 +105,13 @@ class Classifier(ClassifierMixin, Estimator):
         """The settings that decided this model, with "auto" replaced by what it chose."""
         return {name: settings_of(self)[name] for name in self.main_settings}
 
-    def _named_columns(self, X: Any) -> Any:
+    def _named_columns(self, X: Any) -> Items:
         """A table with the columns of the training file, in that file's order."""
         features = list(self.reading_.features) if self.reading_ else []
         return X[features] if features and {*features} <= {*column_names(X)} else X
 
 
-def in_blocks(compute: Callable[[Any], np.ndarray], items: Any, width: int, columns: int) -> np.ndarray:
+def in_blocks(compute: Callable[[Any], np.ndarray], items: Items, width: int, columns: int) -> np.ndarray:
     """Items × `columns`, from so few items at a time that `width` numbers for each take little memory."""
     parts = []
     for rows in spans(len(items), max(1, _BLOCK_CELLS // max(200, width))):
@@ -132,12 +133,12 @@ class OneModel:
     values = (None,)
     eligible = np.array([True])
 
-    def predictions(self, items: Any) -> Iterator[tuple[int, np.ndarray]]:
+    def predictions(self, items: Items) -> Iterator[tuple[int, np.ndarray]]:
         yield self.fitted.size_.number, self.fitted.predict(items)
 
     def model(self, step: int) -> Classifier:
         return self.fitted
 
 
-def path_of(estimator: Classifier, X: Any, y: Any, including: Any = None) -> ModelPath:
+def path_of(estimator: Classifier, X: Items, y: Labels, including: float | None = None) -> ModelPath:
     return estimator.fit_path(X, y, including) if isinstance(estimator, HasPath) else OneModel(estimator.fit(X, y))

@@ -1,8 +1,8 @@
 """GESL and the landmark classifier in one estimator."""
 
-from typing import Any
-
+from gesl.models.constraints import Rules
 from gesl.models.costs import GESL
+from gesl.models.inputs import RandomState
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.pairing import DEFAULT_MAX_PAIRS
 
@@ -31,14 +31,14 @@ class GESLClassifier(LandmarkClassifier):
         loss: str = "hinge",
         symmetric: bool = False,
         blend: float = 0.0,
-        constraints: Any = None,
+        constraints: Rules | None = None,
         solver: str = "dual",
         tree_distance: str = "zhang-shasha",
         tol: float = 1e-4,
         max_pairs: int = DEFAULT_MAX_PAIRS,
         max_landmarks: int | str = "auto",
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: RandomState = None,
     ) -> None:
         self.beta = beta
         self.eta_gamma = eta_gamma

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from gesl.edit.items import as_items
 from gesl.edit.tree import Tree
-from gesl.errors import InputError, Notice
+from gesl.errors import Code, InputError, Notice
+from gesl.model_selection.splits import Items
+
+Value = TypeVar("Value")
 
 _MAX_CELLS = 50_000_000
 
 
-def _array(array: np.ndarray) -> dict[str, Any]:
+def _array(array: np.ndarray) -> dict[str, object]:
     """A matrix for a large alphabet is nearly all one value, which is then written once."""
     values, counts = np.unique(array, return_counts=True)
     if array.size < 10_000 or 2 * counts.max() < array.size:
@@ -35,27 +38,27 @@ def _load_array(saved: dict[str, Any], dtype: type) -> np.ndarray:
     return array
 
 
-def _items(items: Any) -> Any:
+def _items(items: Items) -> object:
     if isinstance(items, np.ndarray):  # vectors, in which a missing cell is null
         return {"shape": items.shape, "values": [None if math.isnan(cell) else cell for cell in items.ravel().tolist()]}
     return [{"tree": str(item)} if isinstance(item, Tree) else item for item in items]
 
 
-def _load_items(saved: Any) -> Any:
+def _load_items(saved: Any) -> Items:
     if isinstance(saved, dict):
         missing = np.array([cell is None for cell in saved["values"]], bool).reshape(saved["shape"])
         return np.where(missing, np.nan, _load_array(saved | {"values": [v or 0 for v in saved["values"]]}, float))
     return as_items([Tree.parse(item["tree"]) if isinstance(item, dict) else item for item in saved])
 
 
-def _labels(labels: np.ndarray) -> dict[str, Any]:
+def _labels(labels: np.ndarray) -> dict[str, object]:
     if labels.dtype.kind not in "biufUO":
         raise InputError(f"Labels of type {labels.dtype} cannot be saved as JSON. Use text, numbers or tuples.")
     return {"dtype": "U" if labels.dtype.kind == "U" else labels.dtype.name, "values": labels.tolist()}
 
 
 def _load_labels(saved: dict[str, Any]) -> np.ndarray:
-    def hashable(label: Any) -> Any:
+    def hashable(label: object) -> object:
         return tuple(map(hashable, label)) if isinstance(label, list) else label
 
     labels = np.fromiter(map(hashable, saved["values"]), object, len(saved["values"]))
@@ -64,8 +67,8 @@ def _load_labels(saved: dict[str, Any]) -> np.ndarray:
     return labels.astype("U" if saved["dtype"].startswith("U") else saved["dtype"])
 
 
-def _checked(kind: type) -> Callable[[Any], Any]:
-    def check(value: Any) -> Any:
+def _checked(kind: type[Value]) -> Callable[[object], Value]:
+    def check(value: object) -> Value:
         if not isinstance(value, kind) or (isinstance(value, float) and not math.isfinite(value)):
             raise ValueError(f"{value!r} is no {kind.__name__}")
         return value
@@ -78,7 +81,7 @@ def _notices(notices: list[Notice]) -> list[dict[str, str]]:
 
 
 def _load_notices(saved: list[dict[str, Any]]) -> list[Notice]:
-    return [Notice(_checked(str)(one["code"]), _checked(str)(one["text"])) for one in _checked(list)(saved)]
+    return [Notice(cast(Code, _checked(str)(one["code"])), _checked(str)(one["text"])) for one in _checked(list)(saved)]
 
 
 CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {

@@ -11,6 +11,8 @@ from gesl.learn.reference import Constraints
 RELATIONS = ("<=", "==", ">=")
 
 Rule = tuple[str | None, str | None, str, float]
+# Or a function of a cvxpy matrix and the alphabet, which returns cvxpy constraints.
+Rules = Sequence[Rule] | Callable[..., object]
 
 
 def limits_by_cell(rules: Sequence[Rule], alphabet: list[str], symmetric: bool) -> dict[int, tuple[float, float]]:
@@ -45,7 +47,7 @@ def free_cells(side: int, symmetric: bool) -> np.ndarray:
     return np.flatnonzero(np.triu(np.ones((side, side)), 1) if symmetric else 1 - np.eye(side))
 
 
-def on_cells(function: Callable[..., Any], cells: np.ndarray, alphabet: list[str], symmetric: bool) -> Constraints:
+def on_cells(function: Callable[..., object], cells: np.ndarray, alphabet: list[str], symmetric: bool) -> Constraints:
     """`function(C, alphabet)` as constraints on a variable with one entry for each of the `cells`."""
 
     def constraints(costs: Any) -> list[Any]:

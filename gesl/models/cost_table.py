@@ -32,7 +32,7 @@ _SAFE = re.compile(r"(?i)(?!true$|false$)[^\W\d_]+|[0-9]")
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}")
 
 
-def cost_table(model: Any) -> tuple[list[str], list[list[Any]]]:
+def cost_table(model: object) -> tuple[list[str], list[list[str | float | None]]]:
     """The columns and rows for a trained model's costs. Cells that were not learned are blank."""
     similarity = costs_of(model)
     names = [GAP, *map(_name_of, similarity.alphabet_)]
@@ -42,7 +42,7 @@ def cost_table(model: Any) -> tuple[list[str], list[list[Any]]]:
     return [_CORNER, *names], [*rows, [OTHER, similarity.unseen_cost_, *[None] * (len(names) - 1)]]
 
 
-def save_costs(model: Any, path: str | os.PathLike[str]) -> None:
+def save_costs(model: object, path: str | os.PathLike[str]) -> None:
     """Write a trained model's cost matrix as .csv, .tsv, .xlsx or .jsonl.
 
     Examples
@@ -54,7 +54,7 @@ def save_costs(model: Any, path: str | os.PathLike[str]) -> None:
     write_table(Path(path), *cost_table(model))
 
 
-def read_costs(source: Any, **settings: Any) -> FixedCosts:
+def read_costs(source: Any, **settings: object) -> FixedCosts:
     """A table of costs, from a path or an open file, as a similarity. `settings` go to `FixedCosts`.
 
     Examples

@@ -1,12 +1,13 @@
 """GESL: edit costs learned from labelled items, or from given pairs."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from gesl.cache import cached, digest, warm_start
@@ -17,24 +18,16 @@ from gesl.edit.compare import Counts, pair_costs, pair_counts, typical_work
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.edit.operations import Prices
-from gesl.errors import (
-    InputError,
-    Notice,
-    check_choice,
-    check_count,
-    check_flag,
-    check_number,
-    counted,
-    is_auto,
-)
+from gesl.errors import InputError, Notice, check_choice, check_count, check_flag, check_number, counted, is_auto
 from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.programme import LN2, LOSSES, Programme, Solution
-from gesl.learn.reference import nearest_allowed, solve_by_cvxpy
+from gesl.learn.reference import Constraints, nearest_allowed, solve_by_cvxpy
 from gesl.learn.smooth import solve_smooth
+from gesl.model_selection.splits import Items, Labels
 from gesl.models import pairing as rules
 from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
-from gesl.models.constraints import free_cells, limits_by_cell, on_cells
-from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.constraints import Rules, free_cells, limits_by_cell, on_cells
+from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.levenshtein import median_distance, survey
 from gesl.models.similarity import CostSimilarity
 from gesl.work import run_stoppably, using_n_jobs
@@ -99,13 +92,13 @@ class GESL(CostSimilarity):
     loss: str = "hinge"
     symmetric: bool = False
     blend: float = 0.0
-    constraints: Any = None
+    constraints: Rules | None = None
     solver: str = "dual"
     tree_distance: str = "zhang-shasha"
     tol: float = 0.0001
     max_pairs: int = rules.DEFAULT_MAX_PAIRS
     n_jobs: int | None = None
-    random_state: Any = None
+    random_state: RandomState = None
 
     learns_from_labels = True
     main_settings = ("beta", "eta_gamma", "alpha", "pairing", "blend")
@@ -115,24 +108,24 @@ class GESL(CostSimilarity):
     )  # fmt: skip
 
     @using_n_jobs
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Items, y: Labels) -> Self:
         self._check_settings()
         items = as_items(X)
-        classes, seed = encode_labels(y, len(items))[1], seed_of(self.random_state)
+        targets, seed = encode_labels(y, len(items))[1], seed_of(self.random_state)
         alphabet, matcher, notices = self._code(items)
         surveyed, distances = survey(items, self.tree_distance)
-        pairing = rules.automatic_pairing(classes[surveyed], distances) if is_auto(self.pairing) else self.pairing
+        pairing = rules.automatic_pairing(targets[surveyed], distances) if is_auto(self.pairing) else self.pairing
         alpha = None if is_auto(self.alpha) else float(self.alpha)
-        plan = rules.plan_pairs(matcher, classes, alpha, pairing, self.max_pairs, seed)
-        pairs = rules.make_pairs(matcher, items, classes, plan, pairing, seed)
-        alike = classes[pairs[:, 0]] == classes[pairs[:, 1]]
+        plan = rules.plan_pairs(matcher, targets, alpha, pairing, self.max_pairs, seed)
+        pairs = rules.make_pairs(matcher, items, targets, plan, pairing, seed)
+        alike = targets[pairs[:, 0]] == targets[pairs[:, 1]]
         self._learn(items, alphabet, matcher, pairs, alike, pairing, median_distance(distances), len(plan.chosen))
         self.alpha_ = plan.alpha
         self.notices_ = [*notices, *plan.notices, *self.notices_]
         return self
 
     @using_n_jobs
-    def fit_pairs(self, left: Any, right: Any, same: Any = None) -> Self:
+    def fit_pairs(self, left: Items, right: Items, same: ArrayLike | None = None) -> Self:
         """Learn from pairs, such as misspellings and their corrections, where `same` says which are alike.
 
         If all are, unlike pairs are drawn by pairing rows anew. `pairs_` indexes the left items followed by the right.
@@ -153,12 +146,12 @@ class GESL(CostSimilarity):
         self.notices_ = [*notices, *self.notices_]
         return self
 
-    def judges_alike(self, X: Any, pairs: np.ndarray) -> np.ndarray:
+    def judges_alike(self, X: Items, pairs: np.ndarray) -> np.ndarray:
         """Whether the e_G of each pair of indices into X is nearer to B2 than to B1."""
         return self.pair_dissimilarity(X, pairs) < (self.b1_ + self.b2_) / 2
 
     @using_n_jobs
-    def pair_dissimilarity(self, X: Any, pairs: np.ndarray, *, as_in_programme: bool = False) -> np.ndarray:
+    def pair_dissimilarity(self, X: Items, pairs: np.ndarray, *, as_in_programme: bool = False) -> np.ndarray:
         """e_G of pairs of indices into X. In the programme, unlearned costs are 0 and nothing is blended."""
         prices = Prices.of(self.programme_costs_, 0) if as_in_programme else Prices.of(self.costs_, self.unseen_cost_)
         return pair_costs(self._matcher(X, None, self.alphabet_), pairs, prices)
@@ -248,9 +241,7 @@ class GESL(CostSimilarity):
         self.beta_, self.eta_gamma_, self.pairing_ = beta, eta, pairing
         self.n_items_, self.n_pairs_, self.max_length_ = paired_items, len(pairs), int(matcher.x.lengths.max())
 
-    def _constrained(
-        self, counts: Counts, alphabet: list[str]
-    ) -> tuple[Counts, np.ndarray | None, Callable[[Any], list[Any]] | None]:
+    def _constrained(self, counts: Counts, alphabet: list[str]) -> tuple[Counts, np.ndarray | None, Constraints | None]:
         """The counts with a column for each constrained cell, and the constraints as bounds or for cvxpy."""
         if self.constraints is None or (isinstance(self.constraints, list | tuple) and not self.constraints):
             return counts, None, None
@@ -263,7 +254,7 @@ class GESL(CostSimilarity):
         bounds = np.array([limits.get(cell, (0, np.inf)) for cell in cells.tolist()], float)
         return replace(counts, cells=cells), np.ascontiguousarray(bounds.T), None
 
-    def _solve(self, programme: Programme, extra: Callable[[Any], list[Any]] | None, key: Any) -> Solution:
+    def _solve(self, programme: Programme, extra: Constraints | None, key: Hashable) -> Solution:
         if extra is not None or self.solver == "cvxpy":
             pairs = len(programme.alike)
             check_work(f"cvxpy on {pairs:,} pairs", 1e5 * pairs, 1e3 * len(programme.counts.values), "Lower alpha.")

@@ -1,5 +1,6 @@
 """Why a classifier predicts what it does for one item."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from gesl.edit.script import Step
 from gesl.errors import InputError, check_count, listed, quoted
 from gesl.learn.path import class_scores, predicted_classes
 from gesl.model_selection.measures import label_array
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.protocols import HasScripts, Votes, similarity_of
 from gesl.models.similarity import similarities_to
 
@@ -18,7 +20,7 @@ class Vote(NamedTuple):
 
     point: int
     item: Any
-    label: Any
+    label: Hashable
     similarity: float
     weight: float
     vote: float
@@ -42,10 +44,10 @@ class Explanation:
     """
 
     item: Any
-    prediction: Any
-    score: Any
-    before: dict[Any, list[Neighbour]]
-    after: dict[Any, list[Neighbour]]
+    prediction: Hashable
+    score: float | np.ndarray
+    before: dict[Hashable, list[Neighbour]]
+    after: dict[Hashable, list[Neighbour]]
     _model: Votes = field(repr=False)
     _similarities: np.ndarray = field(repr=False)
 
@@ -53,7 +55,7 @@ class Explanation:
     def votes(self) -> list[Vote]:
         return self.votes_for(self._model.classes_.tolist()[1] if len(self._model.coef_) == 1 else self.prediction)
 
-    def votes_for(self, label: Any) -> list[Vote]:
+    def votes_for(self, label: Hashable) -> list[Vote]:
         """Strongest first, and positive where they favour the class `label`."""
         model, classes = self._model, self._model.classes_.tolist()
         if label not in classes:
@@ -78,7 +80,7 @@ class Explanation:
         return similarity.script(self.item, points[check_count("point", point, 0, len(points) - 1)])
 
 
-def explain(model: Votes, alone: Any, items: Any, labels: Any, neighbours: int) -> Explanation:
+def explain(model: Votes, alone: Items, items: Items | None, labels: Labels | None, neighbours: int) -> Explanation:
     """`alone` holds the one item, and it and the `items` are checked."""
     similarities = similarities_to(model.similarity_, alone, model.reasonable_items_)
     scores = class_scores(similarities, model.coef_)
@@ -94,13 +96,15 @@ def explain(model: Votes, alone: Any, items: Any, labels: Any, neighbours: int) 
     )
 
 
-def _nearest(model: Votes, alone: Any, items: Any, labels: Any, count: int) -> list[dict[Any, list[Neighbour]]]:
+def _nearest(
+    model: Votes, alone: Items, items: Items, labels: Labels, count: int
+) -> list[dict[Hashable, list[Neighbour]]]:
     similarity, count = model.similarity_, check_count("neighbours", count)
     owners = () if labels is None else label_array(labels).tolist()
     if not len(items) == len(owners) > 0:
         raise InputError("Neighbours are sought among labelled items. Give items and labels, one for each.")
 
-    def by_class(distances: np.ndarray) -> dict[Any, list[Neighbour]]:
+    def by_class(distances: np.ndarray) -> dict[Hashable, list[Neighbour]]:
         nearest = {}
         for place, label in enumerate(model.classes_.tolist()):
             # With several classes of vectors, each class has a similarity of its own.

@@ -3,23 +3,26 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import field
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gesl.config import check_work
 from gesl.edit.alphabet import MAX_SYMBOLS, encode, symbol_counts
 from gesl.edit.compare import typical_work
-from gesl.edit.items import as_items, form_of
+from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import CheapestMatcher, Matcher
 from gesl.edit.operations import UNIT_PRICES, Prices
 from gesl.edit.script import Step, checked_costs, edit_script, mean_cost
 from gesl.errors import InputError, Notice, check_choice, check_number, counted, is_auto, listed, quoted
 from gesl.learn.programme import LN2
-from gesl.model_selection.splits import taken
+from gesl.model_selection.splits import Items, Labels, taken
 from gesl.models.base import saved_as, with_parameters
 from gesl.models.protocols import HasCosts, HasSimilarity, part_with
 from gesl.models.similarity import CostSimilarity
+
+Model = TypeVar("Model")
 
 SCRIPTS = ("shortest", "cheapest")
 
@@ -50,7 +53,7 @@ class FixedCosts(CostSimilarity):
     [[0.5]]
     """
 
-    costs: Any = field(kw_only=False)
+    costs: ArrayLike = field(kw_only=False)
     alphabet: Sequence[str] = field(kw_only=False)
     scripts: str = "shortest"
     unseen_cost: float | None = None
@@ -61,7 +64,7 @@ class FixedCosts(CostSimilarity):
     main_settings = ("scripts", "scale")
     saved_fields = CostSimilarity.saved_fields | saved_as(number="scale")
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Items, y: Labels | None = None) -> Self:
         check_choice("scripts", self.scripts, SCRIPTS)
         given, alphabet, items = checked_costs(self.costs, self.alphabet), list(self.alphabet), as_items(X)
         if len(alphabet) > MAX_SYMBOLS or not all(isinstance(symbol, str) for symbol in alphabet):
@@ -90,7 +93,7 @@ class FixedCosts(CostSimilarity):
     def is_sound(self) -> bool:
         return super().is_sound() and self.scripts in SCRIPTS
 
-    def script(self, a: Any, b: Any) -> list[Step]:
+    def script(self, a: Item, b: Item) -> list[Step]:
         if self.scripts == "shortest":
             return super().script(a, b)
         # Foreign symbols join the alphabet, at their own cost.
@@ -98,19 +101,19 @@ class FixedCosts(CostSimilarity):
         costs = np.pad(self.costs_, (0, len(foreign)), constant_values=self.unseen_cost_)
         return edit_script(a, b, costs=costs, alphabet=[*self.alphabet_, *foreign], tree_distance=self.tree_distance)
 
-    def pair_work(self, items: Any) -> float:
+    def pair_work(self, items: Items) -> float:
         if self.scripts == "shortest":
             return super().pair_work(items)
-        (coded,) = encode([], items[:: len(items) // 1_000 + 1])
+        (coded,) = encode([], as_items(items[:: len(items) // 1_000 + 1]))
         return typical_work(CheapestMatcher(coded, coded, self.tree_distance, UNIT_PRICES), in_matrix=False)
 
-    def _matcher(self, X: Any, Y: Any, alphabet: Sequence[str] = ()) -> Matcher:
+    def _matcher(self, X: Items, Y: Items | None, alphabet: Sequence[str] = ()) -> Matcher:
         matcher = super()._matcher(X, Y, alphabet)
         if self.scripts == "shortest" or not alphabet:
             return matcher
         return CheapestMatcher(matcher.x, matcher.y, self.tree_distance, Prices.of(self.costs_, self.unseen_cost_))
 
-    def _usable_scale(self, items: list[Any]) -> float:
+    def _usable_scale(self, items: list[Item]) -> float:
         sample = taken(items, np.random.default_rng(0).permutation(len(items))[:_SURVEY_ITEMS])
         check_work("Even a small fit", self.pair_work(sample) * len(sample) ** 2, 0, "Shorten the items.")
         prices = self.dissimilarity(sample)
@@ -124,7 +127,7 @@ def costs_of(model: object) -> HasCosts:
     return similarity
 
 
-def with_cost(model: Any, source: str | None, target: str | None, cost: float) -> Any:
+def with_cost(model: Model, source: str | None, target: str | None, cost: float) -> Model:
     """A copy of a trained classifier with one cost changed, and the same points and weights.
 
     Parameters
@@ -145,7 +148,7 @@ def with_cost(model: Any, source: str | None, target: str | None, cost: float) -
     for changed in [cell, cell[::-1]] if similarity.symmetric else [cell]:
         similarity.costs_[changed], similarity.learned_[changed] = cost, True
     if not isinstance(model, HasSimilarity):
-        return similarity
+        return cast(Model, similarity)
     names = ["the gap" if symbol is None else quoted(symbol) for symbol in (source, target)]
     notice = Notice("changed", f"{names[0]} to {names[1]} was set to {cost:g} after training.")
     changed_model: Any = copy.copy(model)

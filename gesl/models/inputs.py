@@ -8,15 +8,17 @@ import pandas as pd
 from gesl.errors import InputError, check_count, counted
 from gesl.kinds import kind_of
 from gesl.model_selection.measures import label_array
-from gesl.model_selection.splits import check_classes
+from gesl.model_selection.splits import Items, Labels, check_classes
+
+RandomState = int | np.random.Generator | np.random.RandomState | None
 
 
-def items_for(similarity: Any, X: Any) -> Any:
+def items_for(similarity: object, X: Items) -> Any:
     """A similarity of the user's own need not check its items."""
     return getattr(similarity, "check_items", kind_of(X).check)(X)
 
 
-def encode_labels(labels: Any, items: int) -> tuple[np.ndarray, np.ndarray]:
+def encode_labels(labels: Labels, items: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each item's index into them."""
     array = label_array(labels)
     if len(array) != items:
@@ -37,7 +39,7 @@ def encode_labels(labels: Any, items: int) -> tuple[np.ndarray, np.ndarray]:
     return array[np.unique(targets, return_index=True)[1]], targets
 
 
-def seed_of(random_state: Any) -> int:
+def seed_of(random_state: RandomState) -> int:
     if random_state is None or isinstance(random_state, np.random.Generator):
         return int(np.random.default_rng(random_state).integers(2**32))
     if isinstance(random_state, np.random.RandomState):

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.base import clone
@@ -15,11 +15,14 @@ from gesl.config import allowed_items, allowed_work, check_work
 from gesl.errors import Notice, check_count, check_number, is_auto, sample_notices
 from gesl.learn.path import POINTS_PER_CLASS, class_scores, class_signs, predicted_classes, weights_along
 from gesl.model_selection.curves import Curve, choose
-from gesl.model_selection.splits import assign_parts, stratified_sample, taken
+from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample, taken
 from gesl.models.inputs import encode_labels, items_for, seed_of
 from gesl.models.protocols import similarity_of
 from gesl.models.similarity import Similarity, fit_similarity, similarities_to
 from gesl.work import run_blocks, watch_as
+
+if TYPE_CHECKING:
+    from gesl.models.landmarks import LandmarkClassifier
 
 DEFAULT_LANDMARKS = 1_600
 MAX_ROWS = 8_000
@@ -29,7 +32,7 @@ _FOLDS = 3
 _EXTRA_POINTS = 100
 
 
-def _sample_sizes(max_landmarks: int | str, similarity: Any, items: Any, classifiers: int) -> tuple[int, int]:
+def _sample_sizes(max_landmarks: int | str, similarity: object, items: Items, classifiers: int) -> tuple[int, int]:
     """How many items fit the weights, and how many of those are landmarks."""
     work = similarity.pair_work(items) if isinstance(similarity, Similarity) else 10.0
     matrices = classifiers if isinstance(similarity, Similarity) and similarity.matrix_per_class else 1
@@ -50,9 +53,9 @@ def _sample_sizes(max_landmarks: int | str, similarity: Any, items: Any, classif
 class LandmarkProblem:
     """`targets` index the `classes`, and `rows` and `landmarks` the `items`. `matrix` is rows × landmarks."""
 
-    model: Any
+    model: "LandmarkClassifier"
     similarity: Any
-    items: Any
+    items: Items
     classes: np.ndarray
     targets: np.ndarray
     rows: np.ndarray
@@ -61,7 +64,7 @@ class LandmarkProblem:
     seed: int
 
     @classmethod
-    def of(cls, model: Any, X: Any, y: Any) -> "LandmarkProblem":
+    def of(cls, model: "LandmarkClassifier", X: Items, y: Labels) -> "LandmarkProblem":
         if not is_auto(model.lam):
             check_number("lam", model.lam)
         check_number("refit_share", model.refit_share, 0, 1)
@@ -111,7 +114,7 @@ class LandmarkProblem:
             matrix = similarities_to(similarity, taken(self.items, rows), taken(self.items, landmarks))
         return replace(self, similarity=similarity, rows=rows, landmarks=landmarks, matrix=matrix)
 
-    def _relearned(self, rows: np.ndarray) -> Any:
+    def _relearned(self, rows: np.ndarray) -> Similarity:
         own = isinstance(self.similarity, Similarity)
         if (own and not self.similarity.learns_from_labels) or len({*self.targets[rows]}) < len(self.classes):
             return self.similarity
@@ -151,7 +154,7 @@ class LandmarkPath:
     def size(self, step: int) -> int:
         return int(self.weights(step).any(axis=0).sum())
 
-    def predictions(self, items: Any) -> Iterator[tuple[int, np.ndarray]]:
+    def predictions(self, items: Items) -> Iterator[tuple[int, np.ndarray]]:
         problem, used = self.problem, self.chosen.any(axis=(0, 1))
         similarities = similarities_to(problem.similarity, items, taken(problem.items, problem.landmarks[used]))
         for step in range(len(self.values)):
@@ -182,7 +185,7 @@ class LandmarkPath:
         hits = hits + np.array([(predicted_classes(scores) == targets).mean() for scores in fits])
         return choose(hits / (len(targets) + 1), self.chosen[:steps].any(axis=1).sum(axis=1), self.eligible[:steps])
 
-    def attributes(self, step: int) -> dict[str, Any]:
+    def attributes(self, step: int) -> dict[str, object]:
         """The fitted attributes of the classifier at one λ."""
         problem, weights, total = self.problem, self.weights(step), len(self.problem.items)
         points = problem.landmarks[used := weights.any(axis=0)]
@@ -207,7 +210,7 @@ class LandmarkPath:
             "notices_": notices,
         }
 
-    def model(self, step: int) -> Any:
+    def model(self, step: int) -> "LandmarkClassifier":
         """The very model that `fit` would give with that step's λ."""
         model = copy.copy(self.problem.model).set_params(lam=self.values[step])
         vars(model).update(self.attributes(step))

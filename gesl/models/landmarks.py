@@ -4,15 +4,19 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from gesl.choices import ladder_to
+from gesl.edit.items import Item
 from gesl.errors import is_auto
 from gesl.learn.path import class_scores
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import Size, as_decisions, in_blocks, saved_as, settings_of
 from gesl.models.explanation import Explanation, explain
+from gesl.models.inputs import RandomState
 from gesl.models.landmark_path import LandmarkPath, LandmarkProblem
 from gesl.models.protocols import similarity_of
-from gesl.models.similarity import SimilarityClassifier, similarities_to
+from gesl.models.similarity import Similarity, SimilarityClassifier, similarities_to
 from gesl.work import using_n_jobs
 
 
@@ -56,7 +60,7 @@ class LandmarkClassifier(SimilarityClassifier):
     )  # fmt: skip
     refit_share = 1.0
     reasonable_points_: np.ndarray
-    reasonable_items_: Any
+    reasonable_items_: Items
     reasonable_labels_: np.ndarray
     coef_: np.ndarray
     lam_: float
@@ -64,13 +68,13 @@ class LandmarkClassifier(SimilarityClassifier):
 
     def __init__(
         self,
-        similarity: Any,
+        similarity: Similarity,
         *,
         lam: float | str = "auto",
         refit_share: float = 1.0,
         max_landmarks: int | str = "auto",
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: RandomState = None,
     ) -> None:
         self.similarity = similarity
         self.lam = lam
@@ -80,7 +84,7 @@ class LandmarkClassifier(SimilarityClassifier):
         self.random_state = random_state
 
     @using_n_jobs
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Items, y: Labels) -> Self:
         problem = LandmarkProblem.of(self, X, y)
         if is_auto(self.lam):
             path = problem.path()
@@ -90,7 +94,7 @@ class LandmarkClassifier(SimilarityClassifier):
         return self
 
     @using_n_jobs
-    def fit_path(self, X: Any, y: Any, including: float | None = None) -> LandmarkPath:
+    def fit_path(self, X: Items, y: Labels, including: float | None = None) -> LandmarkPath:
         problem = LandmarkProblem.of(self, X, y)
         path = problem.path()
         if including is None or including in path.values:
@@ -98,17 +102,19 @@ class LandmarkClassifier(SimilarityClassifier):
         return problem.path(sorted({*ladder_to(min(including, path.values[-1])), including}, reverse=True))
 
     @using_n_jobs
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: Items) -> np.ndarray:
         """One score an item for two classes, and one for each class otherwise."""
         items, points = self._new_items(X), self.reasonable_items_
 
-        def scores(block: Any) -> np.ndarray:
+        def scores(block: Items) -> np.ndarray:
             return class_scores(similarities_to(self.similarity_, block, points), self.coef_)
 
         return as_decisions(in_blocks(scores, items, len(points), len(self.coef_)))
 
     @using_n_jobs
-    def explain(self, item: Any, items: Any = None, labels: Any = None, *, neighbours: int = 3) -> Explanation:
+    def explain(
+        self, item: Item | ArrayLike, items: Items | None = None, labels: Labels | None = None, *, neighbours: int = 3
+    ) -> Explanation:
         """Why `item` gets its prediction. With labelled `items`, also its nearest `neighbours` in each class."""
         alone = self._new_items(item.to_frame().T if isinstance(item, pd.Series) else [item])
         return explain(self, alone, None if items is None else self._new_items(items), labels, neighbours)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from gesl.edit.items import Item, as_items, form_of, identity_of
 from gesl.edit.matching import Matcher
 from gesl.edit.script import Step
 from gesl.errors import InputError, check_choice
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import saved_as, with_parameters
 from gesl.models.similarity import EditSimilarity
 from gesl.work import using_n_jobs
@@ -34,7 +35,7 @@ class DistanceTable:
     distances: np.ndarray
     pairs_read: int = 0
 
-    def look_up(self, X: Any, Y: Any) -> np.ndarray:
+    def look_up(self, X: Items, Y: Items) -> np.ndarray:
         rows, columns = ([self.row_of[identity_of(item)] for item in items] for items in (X, Y))
         self.pairs_read += len(rows) * len(columns)
         return self.distances[rows].take(columns, axis=1).astype(float)
@@ -99,7 +100,7 @@ class Levenshtein(EditSimilarity):
     main_settings = ("shape",)
 
     @using_n_jobs
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Items, y: Labels | None = None) -> Self:
         check_choice("shape", self.shape, SHAPES)
         if len(items := as_items(X)) < 2:
             raise InputError("A typical distance takes two items or more. Give more.")
@@ -114,7 +115,7 @@ class Levenshtein(EditSimilarity):
         return super().is_sound() and self.shape in SHAPES and self.scale_ > 0
 
     @using_n_jobs
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         if (table := _table.get()) is not None and self.tree_distance == "zhang-shasha":
             return table.look_up(X, X if Y is None else Y)
         return unit_distances(self._matcher(X, Y)).astype(float)

@@ -1,14 +1,15 @@
 """k nearest neighbours, over any of the similarities."""
 
 from dataclasses import field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from gesl.errors import check_count
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import Size, in_blocks, saved_as, with_parameters
-from gesl.models.inputs import encode_labels, items_for, seed_of
-from gesl.models.similarity import SimilarityClassifier, fit_similarity
+from gesl.models.inputs import RandomState, encode_labels, items_for, seed_of
+from gesl.models.similarity import Similarity, SimilarityClassifier, fit_similarity
 
 
 def vote(neighbour_classes: np.ndarray, class_count: int) -> np.ndarray:
@@ -36,14 +37,14 @@ class NeighboursClassifier(SimilarityClassifier):
     ['d']
     """
 
-    similarity: Any = field(kw_only=False)
+    similarity: Similarity = field(kw_only=False)
     k: int = 1
-    random_state: Any = None
+    random_state: RandomState = None
 
     saved_fields = saved_as(labels="classes", items="items", counts="item_classes", count="k", estimator="similarity")
     main_settings = ("k",)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Items, y: Labels) -> Self:
         similarity = self._unfitted_similarity(seed_of(self.random_state))
         items = items_for(similarity, X)
         classes, targets = encode_labels(y, len(items))
@@ -53,10 +54,10 @@ class NeighboursClassifier(SimilarityClassifier):
         self.classes_, self.items_, self.item_classes_, self.k_, self.reading_ = classes, items, targets, k, None
         return self
 
-    def kneighbors(self, X: Any) -> np.ndarray:
+    def kneighbors(self, X: Items) -> np.ndarray:
         """Items × k indices into the training items, nearest first, and in training order where they tie."""
 
-        def nearest(block: Any) -> np.ndarray:
+        def nearest(block: Items) -> np.ndarray:
             distances = self.similarity_.dissimilarity(block, self.items_)
             if self.k_ == 1:
                 return distances.argmin(axis=1)[:, None]
@@ -77,7 +78,7 @@ class NeighboursClassifier(SimilarityClassifier):
             and 1 <= self.k_ <= len(targets)
         )
 
-    def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def predict_with_scores(self, X: Items) -> tuple[np.ndarray, np.ndarray]:
         """The predictions, and the share of the neighbours that agree with each."""
         nearest = self.kneighbors(X)
         winners = vote(voters := self.item_classes_[nearest], len(self.classes_))

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gesl.cache import cached, digest
 from gesl.choices import BETAS
@@ -15,7 +15,7 @@ from gesl.edit.items import Item, as_items, identity_of
 from gesl.edit.matching import Matcher
 from gesl.errors import InputError, Notice, sample_notices
 from gesl.learn.pairs import levenshtein_pairs, pair_count, partners_per_side, random_pairs
-from gesl.model_selection.splits import stratified_sample
+from gesl.model_selection.splits import Items, stratified_sample
 from gesl.work import watch_as
 
 DEFAULT_ALPHA = 0.1
@@ -118,7 +118,9 @@ def make_pairs(
     return cached(("pairs", matcher.key, digest(classes, plan.chosen), plan.partners, pairing, seed), pair_up)
 
 
-def given_pairs(left: Any, right: Any, same: Any, seed: int) -> tuple[list[Item], np.ndarray, np.ndarray, int]:
+def given_pairs(
+    left: Items, right: Items, same: ArrayLike | None, seed: int
+) -> tuple[list[Item], np.ndarray, np.ndarray, int]:
     """The left items and then the right, pairs of indices into them, which are alike, and how many were drawn."""
     sources, targets = as_items(left), as_items(right)
     items, n = as_items([*sources, *targets]), len(sources)

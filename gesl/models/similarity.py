@@ -1,7 +1,7 @@
 """What the classifiers need from a similarity, and what all similarities of strings and trees share."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from sklearn.base import clone
@@ -18,6 +18,7 @@ from gesl.edit.script import Step, edit_script
 from gesl.errors import InputError
 from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import column_names
+from gesl.model_selection.splits import Items
 from gesl.models.base import Classifier, Estimator, saved_as
 from gesl.models.inputs import items_for
 from gesl.models.protocols import similarity_of
@@ -45,7 +46,7 @@ class Similarity(Estimator):
     learns_from_labels: ClassVar[bool] = False
     matrix_per_class: ClassVar[bool] = False
 
-    def check_items(self, X: Any) -> Any:
+    def check_items(self, X: Items) -> Items:
         raise NotImplementedError
 
     def usual_reading(self) -> Reading:
@@ -55,20 +56,20 @@ class Similarity(Estimator):
         """An unfitted copy, to learn the like from a part of the training items."""
         return clone(self)
 
-    def pair_work(self, items: Any) -> float:
+    def pair_work(self, items: Items) -> float:
         """Nanoseconds for one entry of a similarity matrix."""
         raise NotImplementedError
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         raise NotImplementedError
 
     def squash(self, dissimilarities: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def similarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         return self.squash(self.dissimilarity(X, Y))
 
-    def plain_distance(self, X: Any, Y: Any) -> np.ndarray:
+    def plain_distance(self, X: Items, Y: Items) -> np.ndarray:
         """How far apart items are before anything is learned."""
         raise NotImplementedError
 
@@ -83,11 +84,11 @@ class EditSimilarity(Similarity):
         tags.input_tags.string, tags.input_tags.two_d_array, tags.input_tags.one_d_array = True, False, True
         return tags
 
-    def check_items(self, X: Any) -> list[Any]:
+    def check_items(self, X: Items) -> list[Item]:
         return as_items(X)
 
-    def pair_work(self, items: Any) -> float:
-        return distance_work(items, self.tree_distance)
+    def pair_work(self, items: Items) -> float:
+        return distance_work(cast(list[Item], items), self.tree_distance)
 
     def usual_reading(self) -> Reading:
         return reading_for(self.form_)
@@ -96,13 +97,13 @@ class EditSimilarity(Similarity):
         return self.form_ in _EXPECTED and self.tree_distance in TREE_DISTANCES
 
     @using_n_jobs
-    def plain_distance(self, X: Any, Y: Any) -> np.ndarray:
+    def plain_distance(self, X: Items, Y: Items) -> np.ndarray:
         return cost_matrix(self._matcher(X, Y))
 
-    def script(self, a: Any, b: Any) -> list[Step]:
+    def script(self, a: Item, b: Item) -> list[Step]:
         return edit_script(a, b, tree_distance=self.tree_distance)
 
-    def _matcher(self, X: Any, Y: Any, alphabet: Sequence[str] = ()) -> Matcher:
+    def _matcher(self, X: Items, Y: Items | None, alphabet: Sequence[str] = ()) -> Matcher:
         check_is_fitted(self)
         sources = as_items(X)
         targets = sources if Y is None else as_items(Y)
@@ -134,7 +135,7 @@ class CostSimilarity(EditSimilarity):
         )
 
     @using_n_jobs
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         """e_G from each item of X to each item of Y."""
         check_is_fitted(self)
         return cost_matrix(self._matcher(X, Y, self.alphabet_), Prices.of(self.costs_, self.unseen_cost_))
@@ -159,13 +160,13 @@ class CostSimilarity(EditSimilarity):
 class SimilarityClassifier(Classifier):
     """What classifiers over a similarity share."""
 
-    similarity: Any
+    similarity: Similarity
     similarity_: Any
 
     def usual_reading(self) -> Reading:
         return similarity_of(self).usual_reading()
 
-    def _unfitted_similarity(self, seed: int) -> Any:
+    def _unfitted_similarity(self, seed: int) -> Similarity:
         if not callable(getattr(self.similarity, "similarity", None)):
             raise InputError("similarity must be an estimator with a similarity(X, Y) method, such as gesl.GESL().")
         similarity = clone(self.similarity)
@@ -173,21 +174,21 @@ class SimilarityClassifier(Classifier):
             similarity.set_params(random_state=seed)
         return similarity
 
-    def _new_items(self, X: Any) -> Any:
+    def _new_items(self, X: Items) -> Items:
         check_is_fitted(self)
         return items_for(self.similarity_, self._named_columns(X))
 
-    def _can_compare(self, items: Any) -> bool:
+    def _can_compare(self, items: Items) -> bool:
         """Whether loaded items are such as the similarity takes. If they are not, this may also raise."""
         checked = self.similarity_.check_items(items)
         return not isinstance(self.similarity_, EditSimilarity) or {*map(form_of, checked)} <= {self.similarity_.form_}
 
 
-def similarities_to(similarity: Any, items: Any, points: Any) -> np.ndarray:
+def similarities_to(similarity: Similarity, items: Items, points: Items) -> np.ndarray:
     """Items × points, of which there may be none; with a first axis if each class has a similarity of its own."""
     return np.asarray(similarity.similarity(items, points), float) if len(points) else np.zeros((len(items), 0))
 
 
-def fit_similarity(similarity: Any, X: Any, items: Any, targets: np.ndarray) -> Any:
+def fit_similarity(similarity: Similarity, X: Items, items: Items, targets: np.ndarray) -> Similarity:
     """On the checked `items`; or on a table of numbers as it was given, so that it learns the columns' names."""
     return similarity.fit(X if isinstance(items, np.ndarray) and column_names(X) else items, targets)

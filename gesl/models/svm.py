@@ -2,16 +2,16 @@
 
 import math
 from dataclasses import field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from gesl.config import allowed_items, allowed_work, check_work
 from gesl.errors import check_number, sample_notices
-from gesl.model_selection.splits import stratified_sample, taken
+from gesl.model_selection.splits import Items, Labels, stratified_sample, taken
 from gesl.models.base import Size, as_decisions, in_blocks, saved_as, with_parameters
-from gesl.models.inputs import encode_labels, items_for, seed_of
-from gesl.models.similarity import SimilarityClassifier, fit_similarity
+from gesl.models.inputs import RandomState, encode_labels, items_for, seed_of
+from gesl.models.similarity import Similarity, SimilarityClassifier, fit_similarity
 
 _MOST_ITEMS = 4_000
 _FEWEST_ITEMS = 100
@@ -24,11 +24,11 @@ class SupportVectorClassifier(SimilarityClassifier):
     Each two classes get a machine, and `dual_coef_` and `intercept_` are laid out as in LIBSVM.
     """
 
-    similarity: Any = field(kw_only=False)
+    similarity: Similarity = field(kw_only=False)
     sharpness: float = 2.0
     power: int = 1
     C: float = 1.0
-    random_state: Any = None
+    random_state: RandomState = None
 
     main_settings = ("sharpness", "C")
     saved_fields = saved_as(
@@ -36,7 +36,7 @@ class SupportVectorClassifier(SimilarityClassifier):
         notices="notices", estimator="similarity",
     )  # fmt: skip
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Items, y: Labels) -> Self:
         from sklearn.svm import SVC
 
         check_number("sharpness", self.sharpness)
@@ -62,13 +62,13 @@ class SupportVectorClassifier(SimilarityClassifier):
     def _kernel(self, distances: np.ndarray, median: float) -> np.ndarray:
         return np.exp(-self.sharpness * (distances / median) ** self.power)
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: Items) -> np.ndarray:
         """With several classes: each one's wins, and under a third of a win for how clear they are."""
         items, count = self._new_items(X), len(self.classes_)
         width = max(len(self.support_items_), count**2)
         return as_decisions(in_blocks(self._scores, items, width, 1 if count == 2 else count))
 
-    def _scores(self, items: Any) -> np.ndarray:
+    def _scores(self, items: Items) -> np.ndarray:
         kernel = self._kernel(self.similarity_.dissimilarity(items, self.support_items_), self.median_)
         owns = map(slice, np.cumsum(self.n_support_) - self.n_support_, np.cumsum(self.n_support_))
         pulls = np.stack([np.einsum("is,cs->ic", kernel[:, own], self.dual_coef_[:, own]) for own in owns], axis=1)

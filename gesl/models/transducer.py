@@ -1,7 +1,7 @@
 """The paper's learned rival: a stochastic edit transducer, trained by expectation–maximisation."""
 
 from dataclasses import field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -14,9 +14,9 @@ from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.matching import Matcher
 from gesl.errors import InputError, check_choice, check_count, sample_notices
 from gesl.learn.transduction import expected_counts, likeliest_table, log_probabilities, matrix_work, step_work
-from gesl.model_selection.splits import stratified_sample
+from gesl.model_selection.splits import Items, Labels, stratified_sample
 from gesl.models.base import saved_as, with_parameters
-from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.levenshtein import Levenshtein
 from gesl.models.pairing import PairPlan, make_pairs
 from gesl.models.similarity import EditSimilarity
@@ -65,7 +65,7 @@ class Transducer(EditSimilarity):
     shape: str = "exponential"
     partners: int = 5
     n_jobs: int | None = None
-    random_state: Any = None
+    random_state: RandomState = None
 
     learns_from_labels = True
     main_settings = ("model", "shape")
@@ -75,25 +75,25 @@ class Transducer(EditSimilarity):
     )
 
     @using_n_jobs
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Items, y: Labels) -> Self:
         joint = check_choice("model", self.model, MODELS) == "joint"
         check_choice("shape", self.shape, SHAPES)
         partners, items = check_count("partners", self.partners), as_items(X)
-        classes, seed = encode_labels(y, len(items))[1], seed_of(self.random_state)
+        targets, seed = encode_labels(y, len(items))[1], seed_of(self.random_state)
         if form_of(items[0]) == "trees":
             raise InputError("The transducer reads strings, not trees. Use GESL or Levenshtein for these.")
         alphabet = alphabet_of(symbol_counts(items))
         (coded,) = encode(alphabet, items)
         work = partners * float(step_work((coded.lengths + 1.0) ** 2).mean())
         size = min(
-            allowed_items(_MOST_ITEMS), max(_FEWEST_ITEMS, classes.max() + 2, int(allowed_work(_STEP_WORK) / work))
+            allowed_items(_MOST_ITEMS), max(_FEWEST_ITEMS, targets.max() + 2, int(allowed_work(_STEP_WORK) / work))
         )
-        chosen = stratified_sample(classes, size, seed)
+        chosen = stratified_sample(targets, size, seed)
         memory = 16 * float(coded.lengths[chosen].max()) ** 2
         check_work("Training the transducer", _MAX_STEPS * len(chosen) * work, memory, "Shorten the items.")
         plan = PairPlan(chosen, partners, 0, [])
-        pairs = make_pairs(Matcher(coded, coded), items, classes, plan, "levenshtein", seed)
-        pairs = pairs[classes[pairs[:, 0]] == classes[pairs[:, 1]]]
+        pairs = make_pairs(Matcher(coded, coded), items, targets, plan, "levenshtein", seed)
+        pairs = pairs[targets[pairs[:, 0]] == targets[pairs[:, 1]]]
 
         def train() -> tuple[np.ndarray, np.ndarray]:
             # No operation may be impossible, and a symbol that was never seen is most likely kept.
@@ -122,20 +122,20 @@ class Transducer(EditSimilarity):
         return float(np.median(distances) if self.shape == "exponential" else distances.max())
 
     @using_n_jobs
-    def log_probability(self, X: Any, Y: Any = None) -> np.ndarray:
+    def log_probability(self, X: Items, Y: Items | None = None) -> np.ndarray:
         """ln p with each item of X as the source, and each item of Y as the target."""
         check_is_fitted(self)
         matcher, table = self._matcher(X, Y, self.alphabet_), self.probabilities_
         key = ("transductions", matcher.key, digest(table))
         return cached(key, lambda: log_probabilities(matcher.x, matcher.y, table)).copy()
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         """−ln p with each item of Y, a landmark or a neighbour, as the source. Else short ones would be near to all."""
         return np.ascontiguousarray(-self.log_probability(X if Y is None else Y, X).T)
 
     squash = Levenshtein.squash
 
-    def pair_work(self, items: Any) -> float:
+    def pair_work(self, items: Items) -> float:
         return matrix_work(float(np.mean([len(item) for item in items])))
 
     def is_sound(self) -> bool:

@@ -25,7 +25,7 @@ class Checkpoint:
         self.resumed: set[str] = set()
 
     def run(
-        self, function: Callable[[Task], Any], tasks: Sequence[Task], names: Sequence[str], stage: str
+        self, function: Callable[[Task], object], tasks: Sequence[Task], names: Sequence[str], stage: str
     ) -> Iterator[Any]:
         """Like `run_fits`, for results that JSON can hold. A task's name spells out all that its result rests on."""
         keys = [

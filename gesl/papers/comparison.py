@@ -108,7 +108,7 @@ class Comparison:
             "repeats. The paired t-test is corrected for the items that repeats share (Nadeau and Bengio)."
         ) + "".join(f" {notice}" for notice in self.design.notices)
 
-    def table(self) -> list[dict[str, Any]]:
+    def table(self) -> list[dict[str, object]]:
         """A row for each classifier that is done."""
         return [
             {"method": series.method.name, self.study.name: x, "repeat": repeat}
@@ -145,7 +145,7 @@ def run_study(study: Study, data: Dataset, design: Design, checkpoint: Checkpoin
         for places, trial in _trials(study, method, design, draw, xs)
     ]
     trials = [trial for *_, trial in plan]
-    grid: list[list[list[Any]]] = [[[None] * sizes.repeats for _ in xs] for _ in methods]
+    grid: list[list[list[list[Outcome] | None]]] = [[[None] * sizes.repeats for _ in xs] for _ in methods]
     results = checkpoint.run(run_attempt, trials, [trial.name for trial in trials], study.title)
     for done, (result, (row, places, repeat, _)) in enumerate(zip(results, plan, strict=True), 1):
         for place in places:

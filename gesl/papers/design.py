@@ -1,7 +1,6 @@
 """What a comparison varies, which methods take part, and the sizes that suit a data set."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -16,6 +15,7 @@ from gesl.learn.path import POINTS_PER_CLASS
 from gesl.method import Method, resolved
 from gesl.methods import baseline_for, methods_for
 from gesl.model_selection.splits import check_classes
+from gesl.models.base import Classifier
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.protocols import Explains
 from gesl.models.similarity import Similarity
@@ -70,13 +70,13 @@ class Contender:
     name: str
     phrase: str
     role: str  # "learned", "other pairing", "baseline" or "rival"
-    candidates: tuple[Any, ...]
+    candidates: tuple[Similarity | Classifier, ...]
 
     @property
     def has_points(self) -> bool:
         return isinstance(self.candidates[0], Similarity | Explains)
 
-    def changed(self, **settings: Any) -> "Contender":
+    def changed(self, **settings: object) -> "Contender":
         return replace(self, candidates=tuple(clone(one).set_params(**settings) for one in self.candidates))
 
     def is_flat_in(self, study: Study) -> bool:

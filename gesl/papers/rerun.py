@@ -10,6 +10,7 @@ from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
 from gesl.inspection.fragments import Fragment, telling_fragments
 from gesl.inspection.runs import Request
+from gesl.method import Settings
 from gesl.methods import method_named
 from gesl.model_selection.curves import choose
 from gesl.model_selection.measures import correct_answers
@@ -33,7 +34,7 @@ class Rerun:
 
     protocol: Protocol
     data: Dataset
-    settings: dict[str, Any]
+    settings: Settings
     partners: int
     comparisons: dict[str, Comparison]
     refitted: Comparison
@@ -105,8 +106,8 @@ def rerun(protocol: Protocol, ungrouped: Dataset, quick: bool, checkpoint: Check
 
 
 def _search(
-    method: Contender, grid: list[dict[str, Any]], protocol: Protocol, every_draw: list[Draw], checkpoint: Checkpoint
-) -> dict[str, Any]:
+    method: Contender, grid: list[Settings], protocol: Protocol, every_draw: list[Draw], checkpoint: Checkpoint
+) -> Settings:
     """The settings with the best mean validation accuracy. These trials are not even given the test items."""
     if len(grid) == 1:
         return grid[0]

@@ -13,6 +13,7 @@ from gesl.data.dataset import Dataset
 from gesl.data.labels import spelled_like
 from gesl.data.read import read
 from gesl.errors import InputError, Notice, counted, located
+from gesl.kinds.reading import Reading
 from gesl.learn.path import POINTS_PER_CLASS
 from gesl.model_selection.splits import check_classes, data_key, repeat_groups
 from gesl.models.landmark_path import LandmarkProblem
@@ -79,8 +80,8 @@ class Problem:
         return found
 
 
-def _vectors(source: Any, **options: Any) -> Dataset:
-    data = read(source, **options)
+def _vectors(source: str | Path, reading: Reading | None = None) -> Dataset:
+    data = read(source, reading=reading)
     with located(data.name):
         if not data.features:
             raise InputError(f"It holds {data.kind}. Give a table of numbers for the sllc experiment.")

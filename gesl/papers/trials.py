@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -19,6 +19,7 @@ from gesl.models.base import Classifier, OneModel, path_of
 from gesl.models.landmark_path import LandmarkPath, LandmarkProblem
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.neighbours import NeighboursClassifier
+from gesl.models.similarity import Similarity
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Attempt:
     """Each of the unfitted `candidates` learns from so many items, and gets classifiers of each training size."""
 
     draw: Draw
-    candidates: tuple[Any, ...]
+    candidates: tuple[Similarity | Classifier, ...]
     cost_items: int
     classifier_items: tuple[int, ...]
     neighbours: bool = False
@@ -79,7 +80,7 @@ class Attempt:
         return repr(vars(self) | {"draw": self.draw.key, "candidates": settings})
 
 
-def fitted(candidate: Any, data: Dataset, seed: int) -> Any:
+def fitted(candidate: Similarity, data: Dataset, seed: int) -> Similarity:
     """A rule on a symbol that a small sample lacks has nothing to hold."""
     similarity, settings = clone(candidate), candidate.get_params()
     changes: Settings = {"random_state": seed} if "random_state" in settings else {}
@@ -89,7 +90,9 @@ def fitted(candidate: Any, data: Dataset, seed: int) -> Any:
     return similarity.set_params(**changes).fit(data.items, data.labels)
 
 
-def landmark_path(similarity: Any, train: Dataset, seed: int, points: int, refit_share: float = 1.0) -> LandmarkPath:
+def landmark_path(
+    similarity: Similarity, train: Dataset, seed: int, points: int, refit_share: float = 1.0
+) -> LandmarkPath:
     """As in the paper, every training item is a landmark."""
     model = LandmarkClassifier(
         FrozenEstimator(similarity), refit_share=refit_share, max_landmarks=len(train), random_state=seed
@@ -116,7 +119,7 @@ def run_attempt(attempt: Attempt) -> list[list[Outcome]]:
     return outcomes
 
 
-def _paths(attempt: Attempt, candidate: Any, train: Dataset) -> list[ModelPath]:
+def _paths(attempt: Attempt, candidate: Similarity | Classifier, train: Dataset) -> list[ModelPath]:
     """A candidate is a whole classifier, or a fitted similarity that gets one."""
     if isinstance(candidate, Classifier):
         return [path_of(clone(candidate), train.items, train.labels)]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,9 +9,13 @@ import plotly.graph_objects as go
 from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, faded
 from gesl.plot.style import figure
 from gesl.theory.goodness import Goodness
+from gesl.theory.sllc import SLLCBound
+from gesl.theory.stability import StabilityBound
 
 
-def bound_by_items(bound: Any, measured: float | None = None, items: str = "N<sub>T</sub>") -> go.Figure:
+def bound_by_items(
+    bound: StabilityBound | SLLCBound, measured: float | None = None, items: str = "N<sub>T</sub>"
+) -> go.Figure:
     """From the training set's size to beyond the one at which the bound would say something."""
     last = math.log10(bound.informative_n) + 3 if math.isfinite(bound.informative_n) else 30
     sizes = np.logspace(math.log10(bound.n) - 0.5, max(last, math.log10(bound.n) + 2), 80).tolist()

@@ -1,7 +1,5 @@
 """Figures for the lessons."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 
@@ -12,7 +10,7 @@ from gesl.plot.style import class_shape, figure
 
 def _points(plane: Plane, places: np.ndarray, gamma: float, axes: list[str]) -> go.Figure:
     plot, everyone = figure(axes[0], axes[1], 400), np.arange(len(places))
-    groups: list[tuple[str, np.ndarray, dict[str, Any]]] = [
+    groups: list[tuple[str, np.ndarray, dict[str, object]]] = [
         (
             name.capitalize(),
             np.flatnonzero(plane.classes == own),
@@ -24,7 +22,12 @@ def _points(plane: Plane, places: np.ndarray, gamma: float, axes: list[str]) -> 
         ring = {"color": MISTAKE, "symbol": "circle-open", "size": 17, "line": {"width": 1.5}}
         groups.append(("Under the margin", everyone[plane.goodness.margins < gamma], ring))
     colours = [class_colour(own) for own in plane.classes[plane.chosen]]
-    stars: dict[str, Any] = {"color": colours, "symbol": "star", "size": 24, "line": {"width": 1.5, "color": "#23222E"}}
+    stars: dict[str, object] = {
+        "color": colours,
+        "symbol": "star",
+        "size": 24,
+        "line": {"width": 1.5, "color": "#23222E"},
+    }
     for name, rows, marker in (*groups, ("", plane.chosen, stars)):
         plot.add_scatter(
             x=places[rows, 0].tolist(), y=places[rows, 1].tolist(), customdata=[[row + 1] for row in rows.tolist()],

@@ -1,11 +1,10 @@
 """The figure of a search for settings."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 
 from gesl.colours import BASELINE, GUIDE, LEARNED
+from gesl.method import Settings
 from gesl.methods import all_settings, settings_in_words
 from gesl.plot.style import figure
 from gesl.settings import number_text
@@ -18,7 +17,7 @@ _PANEL_GAP = 0.025
 def _slice_of(tuning: Tuning, name: str) -> list[Trial]:
     """The trials that varied one setting, and the one that they started from."""
 
-    def others(trial: Trial) -> dict[str, Any]:
+    def others(trial: Trial) -> Settings:
         return {key: value for key, value in trial.settings.items() if key != name}
 
     first = next(trial for trial in tuning.trials if trial.varied == name)

@@ -13,6 +13,7 @@ from gesl.errors import InputError
 from gesl.inspection.space import PLOTTED_ITEMS, class_indices
 from gesl.lessons.metrics import Neighbourhood, unit_ball
 from gesl.model_selection.splits import sample
+from gesl.models.base import Classifier
 from gesl.models.protocols import HasMatrix, HasPoints, HasScores
 from gesl.models.vectors.sllc import SLLC
 from gesl.papers.metric_ranking import Ranking
@@ -54,12 +55,12 @@ def matrix_map(similarity: HasMatrix, features: Sequence[str], matrix: int = 0) 
     return plot.update_yaxes(ticks, autorange="reversed")
 
 
-def _markers(places: np.ndarray, texts: Sequence[str], name: str, **marker: Any) -> Any:
+def _markers(places: np.ndarray, texts: Sequence[str], name: str, **marker: object) -> go.Scatter:
     x, y = places.T.tolist()
     return style.scatter(x=x, y=y, customdata=texts, name=name, mode="markers", marker=marker, hovertemplate=_HOVER)
 
 
-def _class_markers(places: np.ndarray, classes: np.ndarray, names: Sequence[str], size: int = 7) -> list[Any]:
+def _class_markers(places: np.ndarray, classes: np.ndarray, names: Sequence[str], size: int = 7) -> list[go.Scatter]:
     looks = ({"color": class_colour(index), "symbol": class_shape(index)} for index in range(len(names)))
     return [
         _markers(own, [name] * len(own), name, size=size, opacity=0.8, **look)
@@ -68,7 +69,7 @@ def _class_markers(places: np.ndarray, classes: np.ndarray, names: Sequence[str]
     ]
 
 
-def _items(model: Any, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+def _items(model: Classifier, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """A sample of the data and then the reasonable points, if the classifier has any; and the sample's classes."""
     data = sample(data, PLOTTED_ITEMS)
     items = np.array([*data.items, *(model.reasonable_items_ if isinstance(model, HasPoints) else ())])
@@ -77,7 +78,9 @@ def _items(model: Any, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
-def _scene(model: Any, places: np.ndarray, classes: np.ndarray, axes: Sequence[str], below: Any = ()) -> go.Figure:
+def _scene(
+    model: Classifier, places: np.ndarray, classes: np.ndarray, axes: Sequence[str], below: Sequence[go.Contour] = ()
+) -> go.Figure:
     names = [literal(name, 24) for name in model.classes_]
     plot = figure(axes[0], axes[1], 440, [*below, *_class_markers(places[: len(classes)], classes, names)])
     if len(points := places[len(classes) :]):
@@ -91,7 +94,7 @@ def _scene(model: Any, places: np.ndarray, classes: np.ndarray, axes: Sequence[s
     return plot.update_xaxes(zeroline=False).update_yaxes(zeroline=False)
 
 
-def decision_regions(model: Any, data: Dataset) -> go.Figure:
+def decision_regions(model: Classifier, data: Dataset) -> go.Figure:
     """What a classifier predicts all over the plane of two features, under the labelled items of `data`."""
     if len(data.features) != 2:
         raise InputError(f"Regions can be drawn for two features, and these items have {len(data.features)}.")
@@ -127,7 +130,7 @@ def decision_regions(model: Any, data: Dataset) -> go.Figure:
     return plot.update_xaxes(axis, range=x[[0, -1]]).update_yaxes(axis, range=y[[0, -1]])
 
 
-def _flat_scene(model: Any, points: np.ndarray, classes: np.ndarray, names: Sequence[str]) -> go.Figure:
+def _flat_scene(model: Classifier, points: np.ndarray, classes: np.ndarray, names: Sequence[str]) -> go.Figure:
     """To one scale on both axes, since distances are what it shows."""
     if points.shape[1] > 2:
         points = PCA(2, svd_solver="full").fit_transform(points)
@@ -136,14 +139,14 @@ def _flat_scene(model: Any, points: np.ndarray, classes: np.ndarray, names: Sequ
     return plot.update_yaxes(scaleanchor="x")
 
 
-def space_before(model: Any, data: Dataset) -> go.Figure:
+def space_before(model: Classifier, data: Dataset) -> go.Figure:
     """The labelled items of `data`, scaled, as they are before a classifier's kernel PCA and learning."""
     items, classes = _items(model, data)
     names = [literal(name, 40) + (", scaled" if model.similarity_.scale else "") for name in data.features[:2]]
     return _flat_scene(model, model.similarity_.space_.scaled(items), classes, names)
 
 
-def space_after(model: Any, data: Dataset) -> go.Figure:
+def space_after(model: Classifier, data: Dataset) -> go.Figure:
     """The same items where the learned similarity puts them.
 
     SLLC leaves one dimension for two classes. The second axis is then μᵀx, which scales an item's say as a landmark.
@@ -160,7 +163,7 @@ def space_after(model: Any, data: Dataset) -> go.Figure:
     return plot.add_vline(0, line={"color": GUIDE, "width": 2})
 
 
-def _outline(points: np.ndarray, name: str, **looks: Any) -> go.Scatter:
+def _outline(points: np.ndarray, name: str, **looks: object) -> go.Scatter:
     return go.Scatter(x=points[:, 0], y=points[:, 1], name=name, mode="lines", hoverinfo="skip", **looks)
 
 

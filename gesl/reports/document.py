@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
+from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 import gesl
@@ -31,7 +31,7 @@ pre { background: #f6f5fa; padding: 1rem; border-radius: .4rem; overflow-x: auto
 """
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     return value.html() if isinstance(value, Drawing) else escape(str(value))
 
 
@@ -53,13 +53,13 @@ class Document:
     def code(self, text: str) -> None:
         self._parts.append(f"<pre>{escape(text)}</pre>")
 
-    def table(self, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """A cell is shown as text, unless it is a `Drawing`."""
         head = "".join(f"<th>{escape(name)}</th>" for name in columns)
         body = "".join(f"<tr>{''.join(f'<td>{_cell(value)}</td>' for value in row)}</tr>" for row in rows)
         self._parts.append(f'<div class="scroll"><table><tr>{head}</tr>{body}</table></div>')
 
-    def figure(self, figure: Any) -> None:
+    def figure(self, figure: Figure) -> None:
         figure.update_layout(template="plotly_white")
         name = f"figure-{len(self._parts)}"
         self._parts.append(figure.to_html(config=CONFIG, full_html=False, include_plotlyjs=False, div_id=name))

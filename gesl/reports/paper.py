@@ -1,7 +1,5 @@
 """A rerun of one of the paper's experiments, as a page."""
 
-from typing import Any
-
 import numpy as np
 
 from gesl.colours import class_colour
@@ -88,7 +86,7 @@ def _example(page: Document, rerun: Rerun) -> None:
         f"enough to read. It gets {rerun.example_accuracy:.1%} of the first repeat's test items right."
     )
     strengths = np.abs(model.coef_).max(axis=0, initial=0)
-    rows: list[list[Any]] = []
+    rows: list[list[object]] = []
     for index, name in enumerate(classes):
         own = [at for at in np.argsort(-strengths, kind="stable") if model.reasonable_labels_[at] == name]
         rows.append([name, *(kind.draw(model.reasonable_items_[at], class_colour(index)) for at in own)])

@@ -6,7 +6,6 @@ Users' text enters through `repr` alone.
 from collections.abc import Sequence
 from dataclasses import asdict
 from textwrap import indent
-from typing import Any
 
 import numpy as np
 
@@ -31,7 +30,7 @@ def data_table(data: Dataset) -> bytes:
     return table_bytes(("label", "kind", "item"), rows, ".jsonl")
 
 
-def _call(name: str, *arguments: str, **keywords: Any) -> str:
+def _call(name: str, *arguments: str, **keywords: object) -> str:
     parts = [
         *arguments,
         *(f"{key}={value.item() if isinstance(value, np.generic) else value!r}" for key, value in keywords.items()),

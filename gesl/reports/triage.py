@@ -1,7 +1,5 @@
 """Triage as one HTML file that opens offline."""
 
-from typing import Any
-
 from gesl.errors import counted
 from gesl.kinds.drawings import Drawing, bitmap
 from gesl.plot.triage import curve_figure, methods_figure, suspects_figure
@@ -14,7 +12,7 @@ _NEIGHBOURS = {"strings": 2, "bitmaps": 3}  # as many as fit the page
 _LONGEST_TEXT = 60
 
 
-def _shown(result: Triage, cell: Any) -> Drawing | str:
+def _shown(result: Triage, cell: object) -> Drawing | str:
     """A label is judged by the picture itself, where there is one: its outline may have lost what tells it apart."""
     if isinstance(cell, Ref) and (images := result.source(cell).images):
         return bitmap(images[cell.index], 56)

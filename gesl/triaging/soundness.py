@@ -1,9 +1,8 @@
 """Is the data sound? Balance, repeats, clashing labels and leaks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -21,7 +20,7 @@ _MANY_REPEATS = 0.05
 _MANY_NEAR_REPEATS = 0.25
 
 
-def evidence(columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> Evidence:
+def evidence(columns: Sequence[str], rows: Iterable[tuple[object, ...]]) -> Evidence:
     return Evidence(tuple(columns), tuple(islice(rows, _MOST_ROWS)))
 
 
@@ -63,14 +62,14 @@ def balance(data: Dataset) -> Finding:
     return Finding("Class balance", "warning" if most >= _LOPSIDED * fewest else "note", answer, table)
 
 
-def copies_of(data: Dataset) -> dict[Any, list[int]]:
+def copies_of(data: Dataset) -> dict[Hashable, list[int]]:
     copies = defaultdict(list)
     for index, item in enumerate(data.items):
         copies[identity_of(item)].append(index)
     return dict(copies)
 
 
-def repeats(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
+def repeats(data: Dataset, copies: dict[Hashable, list[int]]) -> Finding:
     """`indices` are the later copies, so that dropping them leaves one of each."""
     groups = sorted((group for group in copies.values() if len(group) > 1), key=len, reverse=True)
     if not groups:
@@ -84,7 +83,7 @@ def repeats(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
     return Finding("Repeats", "warning" if len(later) >= _MANY_REPEATS * len(data) else "note", answer, table, later)
 
 
-def clashes(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
+def clashes(data: Dataset, copies: dict[Hashable, list[int]]) -> Finding:
     labels = data.required_labels()
     groups = [group for group in copies.values() if any(labels[index] != labels[group[0]] for index in group)]
     if not groups:
@@ -95,7 +94,7 @@ def clashes(data: Dataset, copies: dict[Any, list[int]]) -> Finding:
     return Finding("Clashing labels", "warning", answer, evidence(("Item", "Labels", "Nos."), rows), indices)
 
 
-def leaks(data: Dataset, copies: dict[Any, list[int]], test: Dataset) -> Finding:
+def leaks(data: Dataset, copies: dict[Hashable, list[int]], test: Dataset) -> Finding:
     """`indices` are the training items that are also in the test file."""
     found = {at: group for at, item in enumerate(test.items) if (group := copies.get(identity_of(item)))}
     if not found:

@@ -1,12 +1,12 @@
 """Which labels look wrong."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
 from gesl.errors import counted
+from gesl.models.base import Classifier
 from gesl.models.levenshtein import reading_distances
 from gesl.parallel import run_fits
 from gesl.triaging.comparison import beats_guessing, score_of
@@ -17,7 +17,9 @@ from gesl.tuning.folds import Folds, Validated
 _NEIGHBOURS = 3
 
 
-def _margins(pool: Pool, folds: Folds, estimator: Any, task: tuple[int, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def _margins(
+    pool: Pool, folds: Folds, estimator: Classifier, task: tuple[int, np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
     """For each row, its label's lead over the best other label, and that label."""
     fold, rows = task
     train, judged = folds.rest(fold), pool.data.take(rows)

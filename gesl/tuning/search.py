@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -20,13 +20,15 @@ from gesl.kinds.vectors import column_names
 from gesl.method import Method, Settings
 from gesl.model_selection.curves import Curve, choose, smoothed
 from gesl.model_selection.measures import label_array
-from gesl.model_selection.splits import assign_parts, stratified_sample, taken
+from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample, taken
 from gesl.models.base import Classifier, OneModel
 from gesl.models.inputs import encode_labels
 from gesl.models.landmark_path import MAX_ROWS, LandmarkProblem
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.parallel import run_fits
 from gesl.work import watch_as
+
+Validation = tuple[Items, Labels]
 
 _FOLDS = 3
 _MOST_ITEMS = 2_000
@@ -73,16 +75,16 @@ class Trial:
 
 
 class _Fold(NamedTuple):
-    items: Any
+    items: Items
     targets: np.ndarray
-    held_items: Any
+    held_items: Items
     held_targets: np.ndarray
 
 
 class _Task(NamedTuple):
     """With a `size`, the models go down the ladder until they pass it. λ is multiplied by `lam_share`."""
 
-    models: list[Any]
+    models: list[Classifier]
     fold: _Fold
     lam_share: float
     size: int | None
@@ -94,7 +96,7 @@ def _try_in_turn(task: _Task) -> list[Curve]:
         return [_curve(model, task) for model in task.models]
 
 
-def _curve(model: Any, task: _Task) -> Curve:
+def _curve(model: Classifier, task: _Task) -> Curve:
     items, targets, held_items, held_targets = task.fold
     if task.size is None:
         scaled = {"lam": float(model.lam) * task.lam_share} if isinstance(model, LandmarkClassifier) else {}
@@ -107,7 +109,9 @@ def _curve(model: Any, task: _Task) -> Curve:
 class Search:
     """Varies one setting of a method at a time, from the best so far. The `fixed` ones include the seed."""
 
-    def __init__(self, method: Method, fixed: Settings, X: Any, y: Any, validation: Any, max_size: int | None) -> None:
+    def __init__(
+        self, method: Method, fixed: Settings, X: Items, y: Labels, validation: Validation | None, max_size: int | None
+    ) -> None:
         self.max_size = None if max_size is None else check_count("max_size", max_size)
         self.seeks_lam = method.along == "lam" and "lam" not in fixed
         if max_size is not None and not self.seeks_lam:
@@ -136,7 +140,7 @@ class Search:
             raise InputError(f"{counted(len(items), 'item')} are too few to tune on. Give 5 different ones a class.")
         return [_Fold(taken(items, rest), targets[rest], taken(items, held), targets[held]) for rest, held in sides]
 
-    def _given_fold(self, kind: Kind, X: Any, classes: np.ndarray, validation: Any) -> _Fold:
+    def _given_fold(self, kind: Kind, X: Items, classes: np.ndarray, validation: Validation) -> _Fold:
         if not isinstance(validation, tuple | list) or len(validation) != 2 or isinstance(validation[0], str):
             raise InputError("validation must be a pair of items and their labels. Give (X, y), or None for folds.")
         items, places = kind.check(validation[0], like=X), {own: at for at, own in enumerate(classes.tolist())}
@@ -146,7 +150,7 @@ class Search:
         chosen = stratified_sample(targets, allowed_items(_MOST_ITEMS), 0)
         return _Fold(self.sample, self.sample_targets, taken(items, chosen), targets[chosen])
 
-    def build(self, settings: Settings) -> Any:
+    def build(self, settings: Settings) -> Classifier:
         return self.method.build(**self.fixed | settings)
 
     def vary(self, name: str, chains: Sequence[Sequence[Settings]], *, near_best: bool = False) -> None:

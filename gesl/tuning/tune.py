@@ -11,11 +11,12 @@ from gesl.errors import Notice, is_auto, sample_notices
 from gesl.kinds import kind_of
 from gesl.method import Method, Settings, each
 from gesl.methods import all_settings, method_named
-from gesl.models.base import settings_of
-from gesl.models.inputs import seed_of
+from gesl.model_selection.splits import Items, Labels
+from gesl.models.base import Classifier, settings_of
+from gesl.models.inputs import RandomState, seed_of
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.settings import AUTO
-from gesl.tuning.search import Search, Trial
+from gesl.tuning.search import Search, Trial, Validation
 from gesl.work import limit_threads, watch_as
 
 
@@ -23,8 +24,8 @@ from gesl.work import limit_threads, watch_as
 class Tuning:
     """The tuned `model`, the `settings` that give it, and all the `trials`, of which `best` won."""
 
-    model: Any
-    settings: dict[str, Any]
+    model: Classifier
+    settings: Settings
     best: Trial
     trials: list[Trial]
     max_size: int | None
@@ -37,8 +38,8 @@ class Tuning:
 
 
 def tune(
-    X: Any, y: Any, validation: Any = None, max_size: int | None = None, random_state: Any = None,
-    *, method: str | None = None, **fixed: Any,
+    X: Items, y: Labels, validation: Validation | None = None, max_size: int | None = None,
+    random_state: RandomState = None, *, method: str | None = None, **fixed: Any,
 ) -> Tuning:  # fmt: skip
     """Search for the settings that do best on validation items, one at a time, and train on `X` with them.
 
@@ -71,7 +72,13 @@ def tune(
 
 
 def searched(
-    method: Method, X: Any, y: Any, validation: Any, max_size: int | None, random_state: Any, fixed: Settings
+    method: Method,
+    X: Items,
+    y: Labels,
+    validation: Validation | None,
+    max_size: int | None,
+    random_state: RandomState,
+    fixed: Settings,
 ) -> Search:
     fixed = {name: value for name, value in fixed.items() if not is_auto(value)}
     method.build(**fixed)  # so that a setting that it lacks is refused before any work
@@ -103,7 +110,7 @@ def _first_settings(search: Search, names: Iterable[str]) -> Settings:
     model = search.build({})
     used = search.method.defaults | search.method.candidates(search.fixed)[0] | search.fixed
     if isinstance(model, LandmarkClassifier):
-        first = model._unfitted_similarity(model.random_state).fit(search.sample, search.sample_targets)
+        first = model._unfitted_similarity(search.fixed["random_state"]).fit(search.sample, search.sample_targets)
         used |= settings_of(first)
         names = [*(name for name in first.main_settings if name in search.method.defaults), *names]
     return {name: used[name] for name in names}

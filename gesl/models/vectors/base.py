@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -14,6 +14,7 @@ from gesl.errors import Notice
 from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import saved_as
 from gesl.models.similarity import Similarity
 from gesl.models.vectors.space import VectorSpace, some_of
@@ -42,7 +43,7 @@ class VectorSimilarity(Similarity):
         tags.input_tags.allow_nan = True
         return tags
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Items, y: Labels | None = None) -> Self:
         with self._trial() as trial:
             trial.notices_ = []
             trial._fit(as_vectors(X), y)
@@ -57,11 +58,11 @@ class VectorSimilarity(Similarity):
             yield trial
         self.__dict__.update(trial.__dict__)
 
-    def _fit(self, items: np.ndarray, y: Any) -> None:
+    def _fit(self, items: np.ndarray, y: Labels) -> None:
         self.space_ = VectorSpace(scale=self.scale, kernel_pca=self.kernel_pca).fit(items)
         self._learn(self.space_.transform(items), y)
 
-    def _learn(self, points: np.ndarray, y: Any) -> None:
+    def _learn(self, points: np.ndarray, y: Labels) -> None:
         """Fixed similarities have nothing to learn."""
 
     @property
@@ -72,7 +73,7 @@ class VectorSimilarity(Similarity):
     def n_features_in_(self) -> int:
         return len(self.space_.medians_)
 
-    def check_items(self, X: Any) -> np.ndarray:
+    def check_items(self, X: Items) -> np.ndarray:
         return self.space_.checked(X) if "space_" in vars(self) else as_vectors(X)
 
     def usual_reading(self) -> Reading:
@@ -81,10 +82,10 @@ class VectorSimilarity(Similarity):
     def is_sound(self) -> bool:
         return type(self.space_) is VectorSpace
 
-    def pair_work(self, items: Any) -> float:
-        return 10.0 + items.shape[1]
+    def pair_work(self, items: Items) -> float:
+        return 10.0 + cast(np.ndarray, items).shape[1]
 
-    def coordinates(self, X: Any) -> np.ndarray:
+    def coordinates(self, X: Items) -> np.ndarray:
         check_is_fitted(self)
         return self._placed(self.space_.transform(X))
 
@@ -92,7 +93,7 @@ class VectorSimilarity(Similarity):
         return self.space_.names(features)
 
     @one_blas_thread()
-    def transform(self, X: Any) -> np.ndarray:
+    def transform(self, X: Items) -> np.ndarray:
         return self._mapped(self.coordinates(X))
 
     def _placed(self, points: np.ndarray) -> np.ndarray:
@@ -101,12 +102,12 @@ class VectorSimilarity(Similarity):
     def _mapped(self, coordinates: np.ndarray) -> np.ndarray:
         return coordinates
 
-    def plain_distance(self, X: Any, Y: Any) -> np.ndarray:
+    def plain_distance(self, X: Items, Y: Items) -> np.ndarray:
         """Between the scaled items, without kernel PCA."""
         check_is_fitted(self)
         return distances(self.space_.scaled(X), self.space_.scaled(Y))
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         return distances(self.transform(X), self.transform(X if Y is None else Y))
 
 
@@ -118,7 +119,7 @@ class DistanceSimilarity(VectorSimilarity):
     def is_sound(self) -> bool:
         return super().is_sound() and self.median_ > 0
 
-    def _fit(self, items: np.ndarray, y: Any) -> None:
+    def _fit(self, items: np.ndarray, y: Labels) -> None:
         super()._fit(items, y)
         self._survey(items)
 

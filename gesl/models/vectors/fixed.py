@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import field
-from typing import Any
 
 import numpy as np
 
 from gesl.errors import check_number
 from gesl.learn.blas import one_blas_thread
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import saved_as, with_parameters
 from gesl.models.vectors.base import DistanceSimilarity, VectorSimilarity, distances
 
@@ -41,7 +41,7 @@ class Bilinear(VectorSimilarity):
     def is_sound(self) -> bool:
         return super().is_sound() and self.radius_ > 0
 
-    def _learn(self, points: np.ndarray, y: Any) -> None:
+    def _learn(self, points: np.ndarray, y: Labels) -> None:
         # A few outliers must not crush the rest: they are pulled in to the ball's surface instead.
         norms = np.linalg.norm(points, axis=1)
         radius = float(np.quantile(norms[norms > 0], _WITHIN_BALL))
@@ -57,7 +57,7 @@ class Bilinear(VectorSimilarity):
         return [*super().coordinate_names(features), *(["constant"] if self.kernel_pca_ else [])]
 
     @one_blas_thread()
-    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def similarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         return self.coordinates(X) @ self.coordinates(X if Y is None else Y).T
 
 
@@ -81,14 +81,14 @@ class Cosine(VectorSimilarity):
         return coordinates / np.where(norms > 0, norms, 1)
 
     @one_blas_thread()
-    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def similarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         return (self.transform(X) @ self.transform(X if Y is None else Y).T).clip(-1, 1)
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         return np.sqrt(2 - 2 * self.similarity(X, Y))
 
 
-def check_order(p: Any) -> float:
+def check_order(p: object) -> float:
     """Below 0.1, a sum of many features to the power 1/p passes what a float holds; above 20, one of them may."""
     return math.inf if p == "inf" or p == math.inf else check_number('p, unless it is "inf",', p, 0.1, 20, closed=True)
 
@@ -114,5 +114,5 @@ class Minkowski(DistanceSimilarity):
     def is_sound(self) -> bool:
         return super().is_sound() and check_order(self.p) > 0
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         return distances(self.transform(X), self.transform(X if Y is None else Y), check_order(self.p))

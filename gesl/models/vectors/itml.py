@@ -1,6 +1,6 @@
 """Metrics that stay close to the Euclidean one in LogDet divergence: ITML, and its online form, LEGO."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,9 @@ from gesl.errors import InputError, Notice, check_count, check_number, is_auto
 from gesl.kinds.vectors import column_names
 from gesl.learn.logdet import MAX_SWEEPS, itml, lego
 from gesl.model_selection.measures import label_array
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import saved_as, with_parameters
-from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.vectors.base import SURVEY_ITEMS, Mahalanobis
 from gesl.models.vectors.space import VectorSpace, some_of
 from gesl.work import spans, watch_as
@@ -65,11 +66,11 @@ class ITML(Mahalanobis):
     slack: float = 1.0
     kernel_pca: bool = False
     scale: bool = True
-    random_state: Any = None
+    random_state: RandomState = None
 
     main_settings = ("slack", "kernel_pca")
 
-    def _learn(self, points: np.ndarray, y: Any) -> None:
+    def _learn(self, points: np.ndarray, y: Labels) -> None:
         slack, classes = check_number("slack", self.slack, 1e-6, 1e6, closed=True), encode_labels(y, len(points))[1]
         usual = min(40 * (int(classes.max()) + 1) ** 2, _MAX_PAIRS)
         count, width = usual if is_auto(self.pairs) else check_count("pairs", self.pairs, 2), points.shape[1]
@@ -98,7 +99,7 @@ class LEGO(Mahalanobis):
     rate: float = 0.1
     kernel_pca: bool = False
     scale: bool = True
-    random_state: Any = None
+    random_state: RandomState = None
 
     main_settings = ("rate", "kernel_pca")
     saved_fields = Mahalanobis.saved_fields | saved_as(
@@ -114,13 +115,13 @@ class LEGO(Mahalanobis):
             and min(self.seed_, self.n_items_) >= 0
         )
 
-    def _fit(self, items: np.ndarray, y: Any) -> None:
-        labels, classes = encode_labels(y, len(items))
+    def _fit(self, items: np.ndarray, y: Labels) -> None:
+        classes, targets = encode_labels(y, len(items))
         self._start(items)
         order = np.random.default_rng(self.seed_).permutation(len(items))
-        self._meet(items[order], labels[classes[order]])
+        self._meet(items[order], classes[targets[order]])
 
-    def partial_fit(self, X: Any, y: Any) -> Self:
+    def partial_fit(self, X: Items, y: Labels) -> Self:
         items, labels = self.check_items(X), label_array(y)
         if len(labels) != len(items) or pd.isna(labels).any():
             raise InputError(

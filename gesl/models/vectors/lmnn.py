@@ -1,7 +1,5 @@
 """Large-margin nearest neighbours: with one linear map, one for each class, or a map bent by regression trees."""
 
-from typing import Any
-
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -9,9 +7,9 @@ from gesl.config import allowed_items, check_work
 from gesl.errors import Notice, check_count, sample_notices
 from gesl.learn.boosting import FullTree, boost
 from gesl.learn.large_margin import MAX_STEPS, Margins, learn_maps
-from gesl.model_selection.splits import stratified_sample
+from gesl.model_selection.splits import Items, Labels, stratified_sample
 from gesl.models.base import saved_as, with_parameters
-from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.vectors.base import Mahalanobis, distances
 from gesl.work import report, watch_as
 
@@ -19,7 +17,9 @@ LMNN_ITEMS = 1_500
 MAX_DEPTH = 8
 
 
-def _learn_linear(model: Any, points: np.ndarray, y: Any, seed: int) -> tuple[np.ndarray, np.ndarray, Margins]:
+def _learn_linear(
+    model: "LMNN | GBLMNN", points: np.ndarray, y: Labels, seed: int
+) -> tuple[np.ndarray, np.ndarray, Margins]:
     """L; and the items that it was learned from, sorted by class, with their targets."""
     k, classes = check_count("k", model.k, 1, 100), encode_labels(y, len(points))[1]
     chosen = stratified_sample(classes, max(allowed_items(LMNN_ITEMS), 2 * classes.max() + 2), seed)
@@ -55,11 +55,11 @@ class LMNN(Mahalanobis):
     k: int = 3
     kernel_pca: bool = False
     scale: bool = True
-    random_state: Any = None
+    random_state: RandomState = None
 
     main_settings = ("k", "kernel_pca")
 
-    def _learn(self, points: np.ndarray, y: Any) -> None:
+    def _learn(self, points: np.ndarray, y: Labels) -> None:
         self.map_ = _learn_linear(self, points, y, seed_of(self.random_state))[0]
 
 
@@ -84,11 +84,11 @@ class LocalLMNN(LMNN):
     def matrix_factors(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         return self.maps_[index].T, self.maps_[index].T
 
-    def _fit(self, items: np.ndarray, y: Any) -> None:
+    def _fit(self, items: np.ndarray, y: Labels) -> None:
         self.items_, self.item_classes_ = items.copy(), encode_labels(y, len(items))[1]
         super()._fit(items, y)
 
-    def _learn(self, points: np.ndarray, y: Any) -> None:
+    def _learn(self, points: np.ndarray, y: Labels) -> None:
         with watch_as("Learning the metric", 0, 0.5):
             self.map_, points, margins = _learn_linear(self, points, y, seed_of(self.random_state))
         start = np.tile(np.eye(len(self.map_)), (self.item_classes_.max() + 1, 1, 1))
@@ -104,7 +104,7 @@ class LocalLMNN(LMNN):
     def matrix_(self) -> np.ndarray:
         return np.einsum("cki,ckj->cij", self.maps_, self.maps_)
 
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         Y = X if Y is None else Y
         first, second = self.coordinates(X), self.coordinates(Y)
         owners = self.item_classes_[KDTree(self.space_.scaled(self.items_)).query(self.space_.scaled(Y))[1]]
@@ -133,7 +133,7 @@ class GBLMNN(Mahalanobis):
     depth: int = 4
     kernel_pca: bool = False
     scale: bool = True
-    random_state: Any = None
+    random_state: RandomState = None
 
     main_settings = ("k", "trees", "depth", "kernel_pca")
     saved_fields = Mahalanobis.saved_fields | saved_as(counts="splits", numbers="thresholds shifts")
@@ -148,7 +148,7 @@ class GBLMNN(Mahalanobis):
             and bool(((self.splits_ >= 0) & (self.splits_ < width)).all())
         )
 
-    def _learn(self, points: np.ndarray, y: Any) -> None:
+    def _learn(self, points: np.ndarray, y: Labels) -> None:
         count, depth = check_count("trees", self.trees, 1, 2_000), check_count("depth", self.depth, 1, MAX_DEPTH)
         seed = seed_of(self.random_state)
         with watch_as("Learning the metric", 0, 0.3):

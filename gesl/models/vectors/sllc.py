@@ -3,9 +3,10 @@
 import math
 import warnings
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
@@ -16,9 +17,9 @@ from gesl.learn.bilinear import matrix_by_cvxpy, separator, signed_means
 from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
 from gesl.model_selection.curves import smoothed
-from gesl.model_selection.splits import assign_parts, stratified_sample
+from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample
 from gesl.models.base import UnconvergedWarning, saved_as
-from gesl.models.inputs import encode_labels, seed_of
+from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.vectors.fixed import Bilinear
 from gesl.theory.sllc import SLLCBound, sllc_bound
@@ -75,7 +76,7 @@ class SLLC(Bilinear):
         kernel_pca: bool | str = "auto",
         scale: bool = True,
         solver: str = "dual",
-        random_state: Any = None,
+        random_state: RandomState = None,
     ) -> None:
         self.beta = beta
         self.gamma = gamma
@@ -84,7 +85,7 @@ class SLLC(Bilinear):
         self.solver = solver
         self.random_state = random_state
 
-    def _fit(self, items: np.ndarray, y: Any) -> None:
+    def _fit(self, items: np.ndarray, y: Labels) -> None:
         check_choice("solver", self.solver, SOLVERS)
         beta = None if is_auto(self.beta) else check_number("beta", self.beta, 1e-12, 1e12, closed=True)
         gamma = None if is_auto(self.gamma) else check_number("gamma", self.gamma, 1e-6, 1, closed=True)
@@ -178,7 +179,7 @@ class SLLC(Bilinear):
             and min(self.beta_, self.gamma_, self.n_items_, self.left_.size) > 0
         )
 
-    def hinge_loss(self, X: Any, classes: Any) -> np.ndarray:
+    def hinge_loss(self, X: Items, classes: ArrayLike) -> np.ndarray:
         """The programme's mean loss for each M. `classes` holds each item's place among the sorted classes."""
         signs = class_signs(np.asarray(classes), max(2, len(self.left_)))
         return np.maximum(0, 1 - signs * self.transform(X).T / self.gamma_).mean(axis=1)
@@ -194,7 +195,7 @@ class SLLC(Bilinear):
         return coordinates @ np.einsum("cik,ck->ic", self.left_, np.einsum("cjk,cj->ck", self.right_, self.means_))
 
     @one_blas_thread()
-    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def similarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         """X × Y for two classes, and otherwise classes × X × Y."""
         first, second = self.coordinates(X), self.coordinates(X if Y is None else Y)
         return _one_if_alone((first @ self.left_) @ (second @ self.right_).swapaxes(1, 2))
@@ -249,7 +250,7 @@ class SLLCClassifier(LandmarkClassifier):
         solver: str = "dual",
         max_landmarks: int | str = "auto",
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: RandomState = None,
     ) -> None:
         self.beta = beta
         self.gamma = gamma

@@ -1,7 +1,7 @@
 """From a table of numbers to coordinates: filling, scaling and kernel PCA, all fitted on training items alone."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.linalg import eigh
@@ -11,6 +11,7 @@ from gesl.cache import cached, digest
 from gesl.errors import InputError, check_flag
 from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
+from gesl.model_selection.splits import Items
 from gesl.models.base import Estimator, saved_as, with_parameters
 from gesl.work import report, spans
 
@@ -38,7 +39,7 @@ class VectorSpace(Estimator):
 
     saved_fields = saved_as(numbers="medians centre factors anchors axes offsets", number="sigma", texts="columns")
 
-    def fit(self, X: Any) -> Self:
+    def fit(self, X: Items) -> Self:
         scale, kernel_pca = check_flag("scale", self.scale), check_flag("kernel_pca", self.kernel_pca)
         if len(table := as_vectors(X)) < 2:
             raise InputError("Training takes two items or more. Give more.")
@@ -76,16 +77,16 @@ class VectorSpace(Estimator):
             and min(self.width, self.sigma_) > 0
         )
 
-    def checked(self, X: Any) -> np.ndarray:
+    def checked(self, X: Items) -> np.ndarray:
         return as_vectors(X, len(self.medians_), self.columns_)
 
-    def scaled(self, X: Any) -> np.ndarray:
+    def scaled(self, X: Items) -> np.ndarray:
         table = self.checked(X)
         scaled = (np.where(np.isnan(table), self.medians_, table) - self.centre_) * self.factors_
         return scaled.clip(-_FARTHEST, _FARTHEST) if self.scale else scaled
 
     @one_blas_thread()
-    def transform(self, X: Any) -> np.ndarray:
+    def transform(self, X: Items) -> np.ndarray:
         scaled = self.scaled(X)
         if not self.kernel_pca:
             return scaled
