@@ -5,18 +5,16 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from itertools import islice
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
-from gesl.config import current_budget
+from gesl.config import Value, current_budget, holding
 from gesl.work import stop_if_cancelled
-
-Value = TypeVar("Value")
 
 _ENTRY_BYTES = 1_000
 _MEASURED_MEMBERS = 200
@@ -97,11 +95,8 @@ _cache: ContextVar[Cache | None] = ContextVar("cache", default=None)
 @contextmanager
 def caching(cache: Cache | None = None) -> Iterator[None]:
     """Cache stages during this block: in `cache`, else in the one already in use, else in a new one."""
-    token = _cache.set(cache or _cache.get() or Cache())
-    try:
+    with holding(_cache, cache or _cache.get() or Cache()):
         yield
-    finally:
-        _cache.reset(token)
 
 
 def would_cache(size: int) -> bool:
@@ -119,14 +114,9 @@ def cached(key: Hashable, compute: Callable[[], Value]) -> Value:
 _last_results: ContextVar[dict[Hashable, Any] | None] = ContextVar("last_results", default=None)
 
 
-@contextmanager
-def starting_warm() -> Iterator[None]:
+def starting_warm() -> AbstractContextManager[None]:
     """For searches only: two solves to one gap can differ slightly, so what is shown or saved is solved cold."""
-    token = _last_results.set({})
-    try:
-        yield
-    finally:
-        _last_results.reset(token)
+    return holding(_last_results, {})
 
 
 def warm_start(problem: Hashable, settings: Hashable, solve: Callable[[Value | None], Value]) -> Value:

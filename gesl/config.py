@@ -5,12 +5,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from gesl.errors import InputError, check_number
+
+Value = TypeVar("Value")
 
 _USUAL_SECONDS = 30.0
 # Work that was asked for outright may take this many times what a default would choose.
 _PATIENCE = 60
+
+
+@contextmanager
+def holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+    """The variable has that value during this block."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 @dataclass(frozen=True)
@@ -52,11 +65,8 @@ def budget(seconds: float | None = None, gigabytes: float | None = None) -> Iter
     160
     """
     changes = {name: value for name, value in (("seconds", seconds), ("gigabytes", gigabytes)) if value is not None}
-    token = _budget.set(replace(_budget.get(), **changes))
-    try:
+    with holding(_budget, replace(_budget.get(), **changes)):
         yield
-    finally:
-        _budget.reset(token)
 
 
 def allowed_work(usual: float = _USUAL_SECONDS * 1e9) -> float:
@@ -75,6 +85,5 @@ def check_work(task: str, nanoseconds: float, memory: float, mend: str) -> None:
         minutes = f"{nanoseconds / 6e10:,.0f}" if nanoseconds > 6e10 else f"{nanoseconds / 6e10:.1g}"
         raise InputError(f"{task} would take about {minutes} minutes of one core. {mend} Or raise the time budget.")
     if memory > _budget.get().bytes():
-        raise InputError(
-            f"{task} would take about {memory / 1e9:,.3g} GB of memory. {mend} Or raise the memory budget."
-        )
+        gigabytes = f"{memory / 1e9:,.3g}"
+        raise InputError(f"{task} would take about {gigabytes} GB of memory. {mend} Or raise the memory budget.")

@@ -13,7 +13,7 @@ from numba.core import event
 from gesl.work import COMPILING, announce
 
 
-def _compiled(function: Callable[..., object], **options: Any) -> Any:
+def kernel(function: Callable[..., object], **options: Any) -> Any:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return numba.njit(cache=True, **options)(function)
@@ -21,13 +21,9 @@ def _compiled(function: Callable[..., object], **options: Any) -> Any:
         return numba.njit(**options)(function)
 
 
-def kernel(function: Callable[..., object]) -> Any:
-    return _compiled(function)
-
-
 def summing_kernel(function: Callable[..., object]) -> Any:
     """A kernel whose float sums may be regrouped, so that they vectorise. The grouping is fixed on one machine."""
-    return _compiled(function, fastmath={"reassoc", "contract"})
+    return kernel(function, fastmath={"reassoc", "contract"})
 
 
 class _CompilationNotice(event.Listener):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
-from gesl.config import Budget, budget, current_budget
+from gesl.config import Budget, budget, current_budget, holding
 from gesl.errors import InputError, quoted
 from gesl.work import Cancelled, Output, limit_threads, report, sharing_threads, thread_count
 
@@ -37,14 +37,10 @@ def cluster(scheduler: str | None) -> Iterator[None]:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(f"No Dask scheduler answers at {quoted(scheduler)}. Start it, or check the address.") from None
-    token = _on_cluster.set(True)
-    try:
-        with client, parallel_config(backend="dask", client=client):
-            if not client.nthreads():
-                raise InputError(f"The Dask scheduler at {quoted(scheduler)} has no workers. Start some.")
-            yield
-    finally:
-        _on_cluster.reset(token)
+    with client, parallel_config(backend="dask", client=client), holding(_on_cluster, True):
+        if not client.nthreads():
+            raise InputError(f"The Dask scheduler at {quoted(scheduler)} has no workers. Start some.")
+        yield
 
 
 def _within(limits: Budget, function: Callable[[Task], Output], task: Task) -> Output:

@@ -4,12 +4,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
+from gesl.config import holding
 from gesl.errors import check_count
 
 Block = TypeVar("Block")
@@ -41,10 +42,9 @@ _UNWATCHED = _Watcher()
 _watcher: ContextVar[_Watcher] = ContextVar("watcher", default=_UNWATCHED)
 
 
-@contextmanager
 def watch(
     progress: Callable[[str, float], None] | None = None, cancelled: Callable[[], bool] | None = None
-) -> Iterator[None]:
+) -> AbstractContextManager[None]:
     """Follow the work done in this block.
 
     `progress(stage, share_done)` is called as it advances. Once `cancelled()` is true, it raises `Cancelled`.
@@ -57,11 +57,7 @@ def watch(
     >>> stages[-1]
     'Comparing items'
     """
-    token = _watcher.set(_Watcher(progress, cancelled))
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
+    return holding(_watcher, _Watcher(progress, cancelled))
 
 
 @contextmanager
@@ -131,11 +127,8 @@ def limit_threads(n_jobs: int | None) -> Iterator[None]:
     if n_jobs is not None:
         from_the_top = isinstance(n_jobs, int) and n_jobs < 0
         limit = max(1, core_count() + 1 + n_jobs) if from_the_top else check_count("n_jobs", n_jobs)
-    token = _thread_limit.set(min(outer, limit) if outer and limit else limit)
-    try:
+    with holding(_thread_limit, min(outer, limit) if outer and limit else limit):
         yield
-    finally:
-        _thread_limit.reset(token)
 
 
 def using_n_jobs(method: Function) -> Function:
@@ -156,13 +149,10 @@ def spans(total: int, size: int) -> list[slice]:
 @contextmanager
 def sharing_threads(workers: int) -> Iterator[Callable[..., Any]]:
     """Gives a way to call functions on so many threads. They share the limit, and stop once this block is left."""
-    outer, left, share = _watcher.get(), threading.Event(), max(1, thread_count() // workers)
+    cancelled, left, share = _watcher.get().cancelled, threading.Event(), max(1, thread_count() // workers)
 
     def stoppably(function: Callable[[Block], Output], argument: Block) -> Output:
-        with (
-            watch(cancelled=lambda: left.is_set() or bool(outer.cancelled and outer.cancelled())),
-            limit_threads(share),
-        ):
+        with watch(cancelled=lambda: left.is_set() or bool(cancelled and cancelled())), limit_threads(share):
             stop_if_cancelled()
             return function(argument)
 

@@ -1,7 +1,7 @@
 """The baseline: a similarity from the plain edit distance."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Self
@@ -10,7 +10,7 @@ import numpy as np
 
 from gesl.cache import cached
 from gesl.choices import SHAPES
-from gesl.config import check_work
+from gesl.config import check_work, holding
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
 from gesl.edit.items import Item, as_items, form_of, identity_of
@@ -44,14 +44,9 @@ class DistanceTable:
 _table: ContextVar[DistanceTable | None] = ContextVar("distance_table", default=None)
 
 
-@contextmanager
-def reading_distances(table: DistanceTable | None) -> Iterator[None]:
+def reading_distances(table: DistanceTable | None) -> AbstractContextManager[None]:
     """In this block `Levenshtein` reads its distances from the table, which must hold all that it needs."""
-    token = _table.set(table)
-    try:
-        yield
-    finally:
-        _table.reset(token)
+    return holding(_table, table)
 
 
 def unit_distances(matcher: Matcher) -> np.ndarray:
