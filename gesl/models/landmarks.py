@@ -1,12 +1,14 @@
 """The sparse linear classifier on similarities to landmarks."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from gesl.choices import ladder_to
+from gesl.config import Value
 from gesl.edit.items import Item
 from gesl.errors import is_auto
 from gesl.learn.path import class_scores
@@ -141,3 +143,21 @@ class LandmarkClassifier(SimilarityClassifier):
                 or similarities_to(self.similarity_, first, first).shape[:-2] in ((), (len(self.coef_),))
             )
         )
+
+
+class WithOwnSimilarity(LandmarkClassifier):
+    """Makes a similarity of the `similarity_class`, and has all of its parameters among its own."""
+
+    similarity_class: ClassVar[type[Similarity]]
+
+    def _unfitted_similarity(self, seed: int) -> Similarity:
+        settings = {name: getattr(self, name) for name in self.similarity_class().get_params()}
+        return self.similarity_class(**settings | {"random_state": seed})
+
+    def is_sound(self) -> bool:
+        return type(self.similarity_) is self.similarity_class and super().is_sound()
+
+
+def of_similarity(name: str, kind: Callable[..., Value]) -> Value:
+    """A property that gives an attribute of the fitted similarity. To an editor it is a plain attribute."""
+    return cast(Value, property(lambda model: kind(getattr(model.similarity_, name))))

@@ -18,9 +18,9 @@ from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
 from gesl.model_selection.curves import smoothed
 from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample
-from gesl.models.base import UnconvergedWarning, saved_as
+from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
-from gesl.models.landmarks import LandmarkClassifier
+from gesl.models.landmarks import WithOwnSimilarity, of_similarity
 from gesl.models.vectors.fixed import Bilinear
 from gesl.theory.sllc import SLLCBound, sllc_bound
 from gesl.work import run_stoppably, watch_as
@@ -228,7 +228,8 @@ def _cross_validated(
     return smoothed(hits) / len(points)
 
 
-class SLLCClassifier(LandmarkClassifier):
+@with_parameters
+class SLLCClassifier(WithOwnSimilarity):
     """Learn SLLC's similarity, then the sparse classifier on it, which needs one reasonable point for each matrix.
 
     It takes the parameters of `SLLC` and of `LandmarkClassifier`. The fitted `SLLC` is `similarity_`.
@@ -239,43 +240,20 @@ class SLLCClassifier(LandmarkClassifier):
     ['class_0']
     """
 
-    def __init__(
-        self,
-        *,
-        beta: float | str = "auto",
-        gamma: float | str = "auto",
-        kernel_pca: bool | str = "auto",
-        lam: float | str = "auto",
-        scale: bool = True,
-        solver: str = "dual",
-        max_landmarks: int | str = "auto",
-        n_jobs: int | None = None,
-        random_state: RandomState = None,
-    ) -> None:
-        self.beta = beta
-        self.gamma = gamma
-        self.kernel_pca = kernel_pca
-        self.lam = lam
-        self.scale = scale
-        self.solver = solver
-        self.max_landmarks = max_landmarks
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    beta: float | str = "auto"
+    gamma: float | str = "auto"
+    kernel_pca: bool | str = "auto"
+    lam: float | str = "auto"
+    scale: bool = True
+    solver: str = "dual"
+    max_landmarks: int | str = "auto"
+    n_jobs: int | None = None
+    random_state: RandomState = None
 
-    def _unfitted_similarity(self, seed: int) -> SLLC:
-        return SLLC(**{name: getattr(self, name) for name in SLLC().get_params()}).set_params(random_state=seed)
+    similarity_class = SLLC
+    beta_ = of_similarity("beta_", float)
+    gamma_ = of_similarity("gamma_", float)
+    kernel_pca_ = of_similarity("kernel_pca_", bool)
 
     def is_sound(self) -> bool:
-        return type(self.similarity_) is SLLC and super().is_sound() and len(self.similarity_.left_) == len(self.coef_)
-
-    @property
-    def beta_(self) -> float:
-        return self.similarity_.beta_
-
-    @property
-    def gamma_(self) -> float:
-        return self.similarity_.gamma_
-
-    @property
-    def kernel_pca_(self) -> bool:
-        return self.similarity_.kernel_pca_
+        return super().is_sound() and len(self.similarity_.left_) == len(self.coef_)
