@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -180,15 +180,13 @@ def _fill_by_pairs(matcher: Matcher, pricer: _Pricer, rows: np.ndarray, out: np.
         group, columns = tile
         others = np.arange(columns.start, columns.stop)
         # The string kernel prepares the left item, and the tree kernels the right one, so that one changes least.
-        left, right = (
-            grid.ravel() for grid in np.meshgrid(group, others, indexing="ij" if matcher.method == "strings" else "xy")
-        )
-        key = ("matchings", matcher.key, int(group[0]), columns.start)
-        partners = (
-            cached(key, lambda: matcher.match(left, right).astype(narrow))
-            if worth_caching
-            else matcher.match(left, right)
-        )
+        indexing: Literal["ij", "xy"] = "ij" if matcher.method == "strings" else "xy"
+        left, right = (grid.ravel() for grid in np.meshgrid(group, others, indexing=indexing))
+        if worth_caching:
+            key = ("matchings", matcher.key, int(group[0]), columns.start)
+            partners = cached(key, lambda: matcher.match(left, right).astype(narrow))
+        else:
+            partners = matcher.match(left, right)
         out[left, right] = pricer.costs(left, right, partners.astype(np.int32, copy=False))
 
     run_blocks(fill, tiles, "Comparing items")

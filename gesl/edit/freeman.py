@@ -124,10 +124,8 @@ def _shade_between(grey: np.ndarray) -> float | None:
     dark, light = grey[grey <= threshold], grey[grey > threshold]
     if min(grey.shape) < 16 or min(dark.size, light.size) < grey.size / 10:
         return threshold
-    paper, grain = (
-        float(np.median(grey)),
-        float(np.sqrt((dark.size * dark.var() + light.size * light.var()) / grey.size)),
-    )
+    paper = float(np.median(grey))
+    grain = float(np.sqrt((dark.size * dark.var() + light.size * light.var()) / grey.size))
     if light.mean() - dark.mean() > min(4 * grain, _FAINT_INK):
         return threshold
     ink = max(float(grey.min()), float(grey.max()), key=lambda shade: abs(shade - paper))

@@ -68,13 +68,9 @@ def edit_bound(learned: GESL, delta: float, training: Dataset | None = None, lon
 def bound_of(model: object, delta: float) -> StabilityBound | SLLCBound | None:
     """The papers bound what GESL and SLLC learn, and nothing else."""
     learned = similarity_of(model)
-    return (
-        edit_bound(learned, delta)
-        if isinstance(learned, GESL)
-        else learned.bound(delta)
-        if isinstance(learned, SLLC)
-        else None
-    )
+    if isinstance(learned, GESL):
+        return edit_bound(learned, delta)
+    return learned.bound(delta) if isinstance(learned, SLLC) else None
 
 
 def large_number(value: float) -> str:
@@ -110,9 +106,8 @@ def goodness_of(model: Votes, training: Dataset, held_out: Dataset, class_index:
     similarities = model.similarity_.similarity(held_out.items, points)
     similarities = similarities[row] if similarities.ndim == 3 else similarities
     own = class_indices(held_out.required_labels(), model) == class_index
-    return Goodness.measured(similarities, own, in_class, 1.0 if one_sided else len(used) / model.n_landmarks_), bool(
-        one_sided
-    )
+    tau = 1.0 if one_sided else len(used) / model.n_landmarks_
+    return Goodness.measured(similarities, own, in_class, tau), bool(one_sided)
 
 
 @dataclass(frozen=True)

@@ -76,10 +76,8 @@ class CostView:
         """On the symbols that both have, where both learned a cost."""
         shared = sorted({*self.alphabet} & {*other.alphabet})
         ours, theirs = (np.ix_(*[[0, *(view.alphabet.index(s) + 1 for s in shared)]] * 2) for view in (self, other))
-        seen = None if self.seen is None else self.seen[ours]
-        return CostView(
-            shared, self.costs[ours] - other.costs[theirs], self.learned[ours] & other.learned[theirs], seen
-        )
+        costs, learned = self.costs[ours] - other.costs[theirs], self.learned[ours] & other.learned[theirs]
+        return CostView(shared, costs, learned, None if self.seen is None else self.seen[ours])
 
 
 def pairs_using(
@@ -104,10 +102,10 @@ def pairs_using(
     return found[np.argsort(coded.lengths[found].sum(axis=1), kind="stable")[:count]]
 
 
-def distinct_pairs(count: int, limit: int, seed: int = 0) -> np.ndarray:
+def distinct_pairs(count: int, limit: int) -> np.ndarray:
     """Every ordered pair of two different items, or `limit` random ones."""
     total = count * (count - 1)
-    chosen = np.arange(total) if total <= limit else np.random.default_rng(seed).integers(total, size=limit)
+    chosen = np.arange(total) if total <= limit else np.random.default_rng(0).integers(total, size=limit)
     left, step = np.divmod(chosen, max(count - 1, 1))
     return np.column_stack([left, (left + step + 1) % max(count, 1)])
 

@@ -86,9 +86,7 @@ def check_stability(
     probes = probes[probes[:, 0] != probes[:, 1]]
 
     samples = [items, *([*items[:at], spares[spare], *items[at + 1 :]] for at, spare in swaps)]
-    losses = partial(
-        _probe_losses, costs, labels, spares, probes, spare_labels[probes[:, 0]] == spare_labels[probes[:, 1]]
-    )
+    losses = partial(_probe_losses, costs, labels, spares, probes, np.equal(*spare_labels[probes].T))
     with watch_as(_STAGE, 0, 1):
         before, *after = run_fits(losses, samples, _STAGE)
     changes = np.abs(np.array(after) - before)

@@ -63,9 +63,8 @@ def boost(points: Array, mapped: Array, classes: Array, k: int, count: int, dept
     trees, kindred, move = [], [kindred_neighbours()], _FIRST_MOVE
     for index in range(count):
         report("Growing trees", index / count)
-        regressor = DecisionTreeRegressor(
-            max_depth=depth, min_samples_leaf=_LEAF_ITEMS, random_state=int(rng.integers(2**32))
-        )
+        tree_seed = int(rng.integers(2**32))
+        regressor = DecisionTreeRegressor(max_depth=depth, min_samples_leaf=_LEAF_ITEMS, random_state=tree_seed)
         regressor.fit(_single(points[~held]), -gradient[0] / (np.abs(gradient).max() or 1))
         tree = FullTree.of(regressor.tree_, depth)
         tree = tree._replace(shifts=tree.shifts * move / (np.linalg.norm(tree.shifts, axis=1).max() or 1))

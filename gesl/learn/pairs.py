@@ -51,9 +51,8 @@ def levenshtein_pairs(
             alike = classes == classes[item]
             unlike = np.flatnonzero(~alike)
             alike[item] = False
-            found.append(
-                np.concatenate([_least(np.flatnonzero(alike), shuffled, partners), _least(unlike, -shuffled, partners)])
-            )
+            near, far = _least(np.flatnonzero(alike), shuffled, partners), _least(unlike, -shuffled, partners)
+            found.append(np.concatenate([near, far]))
     return _as_pairs(found)
 
 

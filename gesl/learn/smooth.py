@@ -38,9 +38,7 @@ def solve_smooth(programme: Programme, tol: float, start: Solution | None = None
         report("Learning the costs", share_converged(gap, tol))
 
     bounds = np.column_stack([programme.cost_range, programme.b2_range]) / units
-    first = np.zeros(len(units)) if start is None else np.append(start.costs, start.b2) / units
+    first = np.clip(np.zeros(len(units)) if start is None else np.append(start.costs, start.b2) / units, *bounds)
     options = {"maxiter": _MAX_STEPS, "maxcor": 20, "ftol": 0, "gtol": 0}
-    minimize(
-        evaluate, np.clip(first, *bounds), jac=True, method="L-BFGS-B", bounds=bounds.T, callback=check, options=options
-    )
+    minimize(evaluate, first, jac=True, method="L-BFGS-B", bounds=bounds.T, callback=check, options=options)
     return Solution(*best, np.array(history))

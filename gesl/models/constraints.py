@@ -36,9 +36,8 @@ def limits_by_cell(rules: Sequence[Rule], alphabet: list[str], symmetric: bool) 
         least, most = limits.get(cell := row * len(index) + column, (0.0, np.inf))
         limits[cell] = (max(least, 0 if relation == "<=" else cost), min(most, np.inf if relation == ">=" else cost))
         if limits[cell][0] > limits[cell][1]:
-            raise InputError(
-                f"The constraints on {quoted(source)} to {quoted(target)} contradict each other. Drop one."
-            )
+            operation = f"{quoted(source)} to {quoted(target)}"
+            raise InputError(f"The constraints on {operation} contradict each other. Drop one.")
     return limits
 
 

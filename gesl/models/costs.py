@@ -186,10 +186,9 @@ class GESL(CostSimilarity):
         counts = symbol_counts(items)
         alphabet = alphabet_of(counts)
         (coded,) = encode(alphabet, items)
-        notice = Notice(
-            "sampled", f"Costs were learned for the {MAX_SYMBOLS:,} most frequent of {len(counts):,} symbols."
-        )
-        return alphabet, Matcher(coded, coded, self.tree_distance), [notice] if len(counts) > len(alphabet) else []
+        text = f"Costs were learned for the {MAX_SYMBOLS:,} most frequent of {len(counts):,} symbols."
+        notices = [Notice("sampled", text)] if len(counts) > len(alphabet) else []
+        return alphabet, Matcher(coded, coded, self.tree_distance), notices
 
     def _learn(
         self, items: list[Item], alphabet: list[str], matcher: Matcher, pairs: np.ndarray, alike: np.ndarray,

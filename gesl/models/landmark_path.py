@@ -146,7 +146,8 @@ class LandmarkPath:
         if problem.model.refit_share == 1 or not used.any():
             return self.chosen[step]
         lam, weights = self.values[step] * problem.model.refit_share, np.zeros_like(self.chosen[step])
-        with watch_as("Refitting the weights", *[step % len(self.values) / len(self.values)] * 2):
+        done = step % len(self.values) / len(self.values)
+        with watch_as("Refitting the weights", done, done):
             solve = partial(weights_along, problem.matrix[..., used], problem.signs, [lam], None)
             weights[:, used] = cached(("refit", problem.key, digest(used), lam), solve)[0]
         return weights
@@ -175,14 +176,12 @@ class LandmarkPath:
 
         sides = [folds == fold for fold in np.unique(folds) if (folds != fold).any()]
         with watch_as("Choosing λ", 0, 1):
-            hits = sum(one.correct.sum(axis=1) for one in run_blocks(curve, sides, "Choosing λ"))
+            hits = sum((one.correct.sum(axis=1) for one in run_blocks(curve, sides, "Choosing λ")), np.zeros(steps))
         # The fit to the training items counts as one more item. It decides only where there are very few.
-        fits = (
-            class_scores(problem.matrix[..., used], weights[:, used])
-            for weights in self.chosen[:steps]
-            for used in [weights.any(axis=0)]
-        )
-        hits = hits + np.array([(predicted_classes(scores) == targets).mean() for scores in fits])
+        for step, weights in enumerate(self.chosen[:steps]):
+            used = weights.any(axis=0)
+            scores = class_scores(problem.matrix[..., used], weights[:, used])
+            hits[step] += (predicted_classes(scores) == targets).mean()
         return choose(hits / (len(targets) + 1), self.chosen[:steps].any(axis=1).sum(axis=1), self.eligible[:steps])
 
     def attributes(self, step: int) -> dict[str, object]:

@@ -100,10 +100,9 @@ class Levenshtein(EditSimilarity):
         if len(items := as_items(X)) < 2:
             raise InputError("A typical distance takes two items or more. Give more.")
         distances = survey(items, self.tree_distance)[1]
+        longest = max(1.0, float(np.nanmax(distances)))
         self.form_ = form_of(items[0])
-        self.scale_ = (
-            median_distance(distances) if self.shape == "exponential" else max(1.0, float(np.nanmax(distances)))
-        )
+        self.scale_ = median_distance(distances) if self.shape == "exponential" else longest
         return self
 
     def is_sound(self) -> bool:

@@ -68,9 +68,8 @@ def plan_pairs(
         most = min(max_pairs, max(_FEWEST_PAIRS, int(allowed_work() / script_work)))
         size = min(total, max(most // (2 * _FEWEST_PARTNERS), min(most // 2, round((most / DEFAULT_ALPHA) ** 0.5))))
         if pairing == "levenshtein":
-            size = min(
-                size, allowed_items(_MOST_ITEMS_BY_DISTANCE), max(50, int((allowed_work() / distance_work) ** 0.5))
-            )
+            affordable = max(50, int((allowed_work() / distance_work) ** 0.5))
+            size = min(size, allowed_items(_MOST_ITEMS_BY_DISTANCE), affordable)
         chosen = stratified_sample(classes, size, seed)
         wanted = partners_per_side(DEFAULT_ALPHA, size)
         partners = min(wanted, most // (2 * size))
@@ -92,12 +91,7 @@ def plan_pairs(
 
 
 def make_pairs(
-    matcher: Matcher,
-    items: list[Item],
-    classes: np.ndarray,
-    plan: PairPlan,
-    pairing: str,
-    seed: int,
+    matcher: Matcher, items: list[Item], classes: np.ndarray, plan: PairPlan, pairing: str, seed: int
 ) -> np.ndarray:
     """Pairs of indices into all the `items`, which `matcher` compares with themselves."""
 
@@ -141,6 +135,5 @@ def _unlike_pairs(left: list[Item], right: list[Item], seed: int) -> np.ndarray:
     given = set(zip(sources, targets, strict=True))
     order = np.random.default_rng(seed).permutation(len(left))
     drawn = zip(order, np.roll(order, 1), strict=True)
-    return np.array(
-        [(i, j) for i, j in drawn if (sources[i], targets[j]) not in given and sources[i] != targets[j]], np.int64
-    ).reshape(-1, 2)
+    unlike = [(i, j) for i, j in drawn if (sources[i], targets[j]) not in given and sources[i] != targets[j]]
+    return np.array(unlike, np.int64).reshape(-1, 2)

@@ -85,10 +85,8 @@ class Transducer(EditSimilarity):
         alphabet = alphabet_of(symbol_counts(items))
         (coded,) = encode(alphabet, items)
         work = partners * float(step_work((coded.lengths + 1.0) ** 2).mean())
-        size = min(
-            allowed_items(_MOST_ITEMS), max(_FEWEST_ITEMS, targets.max() + 2, int(allowed_work(_STEP_WORK) / work))
-        )
-        chosen = stratified_sample(targets, size, seed)
+        affordable = max(_FEWEST_ITEMS, targets.max() + 2, int(allowed_work(_STEP_WORK) / work))
+        chosen = stratified_sample(targets, min(allowed_items(_MOST_ITEMS), affordable), seed)
         memory = 16 * float(coded.lengths[chosen].max()) ** 2
         check_work("Training the transducer", _MAX_STEPS * len(chosen) * work, memory, "Shorten the items.")
         plan = PairPlan(chosen, partners, 0, [])

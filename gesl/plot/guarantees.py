@@ -27,10 +27,8 @@ def bound_by_items(
     plot.add_scatter(**ends, y=[bound.trivial] * 2, name="Known without it", line={"color": MISTAKE, "dash": "dash"})
     if measured:
         plot.add_scatter(**ends, y=[measured] * 2, name="Measured", line={"color": BASELINE, "dash": "dot"})
-    marker = {"size": 13, "color": LEARNED}
-    plot.add_scatter(
-        x=[bound.n], y=[bound.value], name="This model", mode="markers", marker=marker, hovertemplate=hover
-    )
+    dot = {"mode": "markers", "marker": {"size": 13, "color": LEARNED}}
+    plot.add_scatter(x=[bound.n], y=[bound.value], name="This model", hovertemplate=hover, **dot)
     logarithmic = {"type": "log", "exponentformat": "power", "showexponent": "all", "minexponent": 2}
     return plot.update_xaxes(logarithmic).update_yaxes(logarithmic)
 

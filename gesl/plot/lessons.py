@@ -11,11 +11,7 @@ from gesl.plot.style import class_shape, figure
 def _points(plane: Plane, places: np.ndarray, gamma: float, axes: list[str]) -> go.Figure:
     plot, everyone = figure(axes[0], axes[1], 400), np.arange(len(places))
     groups: list[tuple[str, np.ndarray, dict[str, object]]] = [
-        (
-            name.capitalize(),
-            np.flatnonzero(plane.classes == own),
-            {"color": class_colour(own), "symbol": class_shape(own)},
-        )
+        (name.capitalize(), everyone[plane.classes == own], {"color": class_colour(own), "symbol": class_shape(own)})
         for own, name in enumerate(CLASS_NAMES)
     ]
     if plane.goodness is not None:

@@ -29,13 +29,10 @@ def landscape(tuning: Tuning) -> go.Figure:
     """A panel for each setting, in the order of the search: the accuracy at each value's best λ."""
     names = [name for name in dict.fromkeys(trial.varied for trial in tuning.trials) if name]
     plot = figure("", "Validation accuracy", 300).update_layout(showlegend=False)
-    slices = [_slice_of(tuning, name) for name in names]
-    widths = [
-        max(3, len(trials)) * (1.4 if name in ("beta", "gamma") else 1)
-        for name, trials in zip(names, slices, strict=True)
-    ]
+    slices = {name: _slice_of(tuning, name) for name in names}
+    widths = [max(3, len(trials)) * (1.4 if name in ("beta", "gamma") else 1) for name, trials in slices.items()]
     edges = np.cumsum([0, *widths]) / (sum(widths) or 1)
-    for number, (name, trials) in enumerate(zip(names, slices, strict=True), 1):
+    for number, (name, trials) in enumerate(slices.items(), 1):
         chosen = [trial.settings[name] == tuning.settings[name] for trial in trials]
         plot.add_scatter(
             x=list(range(len(trials))),

@@ -61,11 +61,10 @@ def _markers(places: np.ndarray, texts: Sequence[str], name: str, **marker: obje
 
 
 def _class_markers(places: np.ndarray, classes: np.ndarray, names: Sequence[str], size: int = 7) -> list[go.Scatter]:
-    looks = ({"color": class_colour(index), "symbol": class_shape(index)} for index in range(len(names)))
     return [
-        _markers(own, [name] * len(own), name, size=size, opacity=0.8, **look)
-        for index, (name, look) in enumerate(zip(names, looks, strict=True))
-        for own in [places[classes == index]]
+        _markers(own, [name] * len(own), name, size=size, opacity=0.8, color=class_colour(at), symbol=class_shape(at))
+        for at, name in enumerate(names)
+        for own in [places[classes == at]]
     ]
 
 
@@ -73,9 +72,8 @@ def _items(model: Classifier, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """A sample of the data and then the reasonable points, if the classifier has any; and the sample's classes."""
     data = sample(data, PLOTTED_ITEMS)
     items = np.array([*data.items, *(model.reasonable_items_ if isinstance(model, HasPoints) else ())])
-    return np.where(np.isnan(items), np.nan_to_num(np.nanmedian(items, axis=0)), items), class_indices(
-        data.labels, model
-    )
+    filled = np.where(np.isnan(items), np.nan_to_num(np.nanmedian(items, axis=0)), items)
+    return filled, class_indices(data.labels, model)
 
 
 def _scene(
@@ -86,10 +84,8 @@ def _scene(
     if len(points := places[len(classes) :]):
         owners = class_indices(model.reasonable_labels_.tolist(), model)
         texts, star = [f"Reasonable point, of {names[own]}" for own in owners], _STAR | {"size": 13}
-        stars = _markers(
-            points, texts, "", color=list(map(class_colour, owners)), **star if len(points) > 10 else _STAR
-        )
-        plot.add_trace(stars.update(showlegend=False))
+        looks = (star if len(points) > 10 else _STAR) | {"color": list(map(class_colour, owners))}
+        plot.add_trace(_markers(points, texts, "", **looks).update(showlegend=False))
         plot.add_scatter(x=[None], y=[None], mode="markers", name="Reasonable point", marker=star | {"color": BASELINE})
     return plot.update_xaxes(zeroline=False).update_yaxes(zeroline=False)
 
@@ -156,9 +152,8 @@ def space_after(model: Classifier, data: Dataset) -> go.Figure:
     if not (isinstance(similarity, SLLC) and after.shape[1] == 1):
         return _flat_scene(model, after, classes, ["Learned axis 1", "Learned axis 2"])
     places = np.column_stack([after / similarity.gamma_, similarity.coordinates(items) @ similarity.means_[0]])
-    plot = _scene(
-        model, places, classes, [f"Leaning to {literal(model.classes_[1], 24)}, in margins γ", "Say as a landmark"]
-    )
+    leaning = f"Leaning to {literal(model.classes_[1], 24)}, in margins γ"
+    plot = _scene(model, places, classes, [leaning, "Say as a landmark"])
     plot.add_vrect(-1, 1, fillcolor=BASELINE, opacity=0.12, line_width=0, layer="below")
     return plot.add_vline(0, line={"color": GUIDE, "width": 2})
 

@@ -1,7 +1,6 @@
 """The paper's generalisation bounds, from the uniform stability of the programme."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,15 +25,13 @@ class LengthTail:
         rho, distinct = excess / (1 + excess), np.unique(lengths)
         survival = 1 - np.searchsorted(np.sort(lengths), distinct) / len(lengths)
         log_u = float((np.log(survival) - distinct * math.log(rho)).max())
-        return cls(math.exp(log_u) * (1 + 1e-9), rho) if log_u < 700 else _flattened(log_u, rho)
+        if log_u < 700:
+            return cls(math.exp(log_u) * (1 + 1e-9), rho)
+        # A root of a bound on a probability is a bound too, and its U fits in a float.
+        return cls(math.exp(600), rho ** (600 / log_u))
 
     def length_bound(self, n: float, delta: float) -> float:
         return (math.log(2 * (n + 2) / delta) + math.log(self.u)) / -math.log(self.rho)
-
-
-def _flattened(log_u: float, rho: float) -> LengthTail:
-    """A root of a bound on a probability is a bound too, and its U fits in a float."""
-    return LengthTail(math.exp(600), rho ** (600 / log_u))
 
 
 @dataclass(frozen=True)
@@ -85,20 +82,16 @@ class StabilityBound(Bound):
     @property
     def informative_n(self) -> float:
         """The number of items from which the bound would say something, all else being equal."""
-        return _least(lambda n: not self.at(n).vacuous)
+        low, high = 0.0, 200.0
+        if self.at(10**high).vacuous:
+            return math.inf
+        while high - low > 1e-9:
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.at(10**middle).vacuous else (low, middle)
+        return 10**high
 
     def at(self, n: float) -> "StabilityBound":
         return replace(self, n=n)
-
-
-def _least(holds: Callable[[float], bool]) -> float:
-    low, high = 0.0, 200.0
-    if not holds(10**high):
-        return math.inf
-    while high - low > 1e-9:
-        middle = (low + high) / 2
-        low, high = (low, middle) if holds(10**middle) else (middle, high)
-    return 10**high
 
 
 def stability_bound(

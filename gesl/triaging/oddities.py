@@ -79,19 +79,16 @@ def wild_values(data: Dataset, values: np.ndarray) -> Finding:
         if len(known := column[~np.isnan(column)]) >= _FEWEST_TO_TELL:
             low, high = np.percentile(known, (5, 95))
             spans = np.maximum(low - column, column - high) / (high - low or np.inf)
-            usual = f"{low:.4g} to {high:.4g}"
-            found += [
-                (-spans[i], i, name, f"{column[i]:.6g}", usual) for i in np.flatnonzero(spans > _WILD_SPANS).tolist()
-            ]
+            usual, wild = f"{low:.4g} to {high:.4g}", np.flatnonzero(spans > _WILD_SPANS).tolist()
+            found += [(-spans[row], row, name, f"{column[row]:.6g}", usual) for row in wild]
     if not found:
         return Finding("Wild values", "fine", "No value lies far outside its column's usual range.")
     answer = (
         f"Found {counted(len(found), 'value')} far outside the column's usual range. "
         "Look for a slipped decimal point, another unit, or a code for a missing value."
     )
-    table = evidence(
-        ("No.", "Column", "Value", "Usual range"), ((index + 1, *rest) for _, index, *rest in sorted(found))
-    )
+    rows = ((index + 1, *rest) for _, index, *rest in sorted(found))
+    table = evidence(("No.", "Column", "Value", "Usual range"), rows)
     return Finding("Wild values", "warning", answer, table, tuple(sorted({row[1] for row in found})))
 
 

@@ -33,10 +33,8 @@ def _correct_by(values: np.ndarray, classes: np.ndarray, folds: np.ndarray) -> n
 def shortcuts(data: Dataset, seed: int) -> Finding:
     data = sample(data, _MAX_ITEMS, seed)
     classes = np.unique(data.required_labels(), return_inverse=True)[1]
-    folds, properties = (
-        assign_parts(data.items, classes, [1] * _FOLDS, seed),
-        data.item_kind.properties(data.items, data.features),
-    )
+    folds = assign_parts(data.items, classes, [1] * _FOLDS, seed)
+    properties = data.item_kind.properties(data.items, data.features)
     correct = {}
     for done, (name, values) in enumerate(properties.items()):
         report("Looking for short cuts", done / len(properties))

@@ -130,16 +130,11 @@ def near_repeats(pool: Pool) -> Finding:
     level: Level = "warning" if many else "note"
     if many:
         answer += " So many flatter any accuracy, if new items will be less familiar."
-    table = evidence(
-        ("No.", "Item", "Label", "Other no.", "Other item", "Other label", "Distance"),
-        (
-            (_place(refs[a]), refs[a], labels[a], _place(refs[b]), refs[b], labels[b], f"{pairs[a, b]:.3g}")
-            for a, b in ordered
-        ),
-    )
-    return Finding(
-        "Near-repeats", level, answer, table, tuple(sorted(refs[r].index for r in rows if not refs[r].in_test))
-    )
+    sides = [(_place(ref), ref, label) for ref, label in zip(refs, labels, strict=True)]
+    cells = ((*sides[a], *sides[b], f"{pairs[a, b]:.3g}") for a, b in ordered)
+    table = evidence(("No.", "Item", "Label", "Other no.", "Other item", "Other label", "Distance"), cells)
+    indices = tuple(sorted(refs[row].index for row in rows if not refs[row].in_test))
+    return Finding("Near-repeats", level, answer, table, indices)
 
 
 def _place(ref: Ref) -> str:

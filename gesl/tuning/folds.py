@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from gesl.models.base import Classifier, OneModel, path_of
 from gesl.models.levenshtein import DistanceTable, reading_distances
 from gesl.parallel import run_fits
 from gesl.settings import AUTO
-from gesl.work import report, spans, watch_as
+from gesl.work import report, watch_as
 
 MAX_TRAIN = 2_400
 MATRIX_WORK = 8e9
@@ -61,9 +61,8 @@ class Folds:
             )
         work = train.item_kind.pair_work(train.items) * len(train) ** 2
         is_quick = work <= allowed_work(_FIVE_FOLD_WORK) and len(train) * len(sizes) <= allowed_work(_FIVE_FOLD_SCORES)
-        folds = cls(
-            train, assign_parts(train.items, labels, [1] * min(5 if is_quick else 3, sizes[-1]), seed), seed, table
-        )
+        count = min(5 if is_quick else 3, sizes[-1])
+        folds = cls(train, assign_parts(train.items, labels, [1] * count, seed), seed, table)
         try:
             for fold in range(folds.count):
                 check_classes(folds.rest(fold).required_labels())
@@ -143,12 +142,8 @@ def _validated(folds: Folds, entry: Entry, by_fold: Sequence[Any]) -> Validated 
 
 
 def cross_validate(folds: Folds, entries: Sequence[Entry]) -> list[Validated | InputError]:
-    tasks = list(product(entries, range(folds.count)))
-    curves = list(run_fits(partial(_curves, folds), tasks, "Cross-validating"))
-    return [
-        _validated(folds, entry, curves[own])
-        for entry, own in zip(entries, spans(len(tasks), folds.count), strict=True)
-    ]
+    curves = iter(list(run_fits(partial(_curves, folds), [*product(entries, range(folds.count))], "Cross-validating")))
+    return [_validated(folds, entry, [*islice(curves, folds.count)]) for entry in entries]
 
 
 def fit_method(method: Method, settings: Settings, train: Dataset, seed: int) -> Classifier:

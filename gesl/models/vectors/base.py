@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gesl.errors import Notice
+from gesl.errors import Code, Notice
 from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
@@ -64,6 +64,9 @@ class VectorSimilarity(Similarity):
 
     def _learn(self, points: np.ndarray, y: Labels) -> None:
         """Fixed similarities have nothing to learn."""
+
+    def _note(self, code: Code, text: str) -> None:
+        self.notices_.append(Notice(code, text))
 
     @property
     def kernel_pca_(self) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist
 
 from gesl.config import check_work
-from gesl.errors import InputError, Notice, check_count, check_number, is_auto
+from gesl.errors import InputError, check_count, check_number, is_auto
 from gesl.kinds.vectors import column_names
 from gesl.learn.logdet import MAX_SWEEPS, itml, lego
 from gesl.model_selection.measures import label_array
@@ -80,7 +80,7 @@ class ITML(Mahalanobis):
         self.map_, settled = itml(points[left] - points[right], 1.0 - 2 * unlike, _limits(points)[unlike], slack)
         if not settled:
             text = f"ITML was still changing when it stopped, after {MAX_SWEEPS:,} sweeps of the pairs."
-            self.notices_.append(Notice("unconverged", text))
+            self._note("unconverged", text)
 
 
 @with_parameters
@@ -124,9 +124,8 @@ class LEGO(Mahalanobis):
     def partial_fit(self, X: Items, y: Labels) -> Self:
         items, labels = self.check_items(X), label_array(y)
         if len(labels) != len(items) or pd.isna(labels).any():
-            raise InputError(
-                f"There are {len(items):,} items and {pd.notna(labels).sum():,} labels. Give one for each."
-            )
+            given = pd.notna(labels).sum()
+            raise InputError(f"There are {len(items):,} items and {given:,} labels. Give one for each.")
         with self._trial() as trial:
             if "map_" not in vars(self):
                 trial._start(items)

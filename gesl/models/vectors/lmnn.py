@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gesl.config import allowed_items, check_work
-from gesl.errors import Notice, check_count, sample_notices
+from gesl.errors import check_count, sample_notices
 from gesl.learn.boosting import FullTree, boost
 from gesl.learn.large_margin import MAX_STEPS, Margins, learn_maps
 from gesl.model_selection.splits import Items, Labels, stratified_sample
@@ -34,9 +34,7 @@ def _learn_linear(
     unit = float(np.median(apart[apart > 0])) if apart.any() else float(points.std())
     maps, settled = learn_maps((points - points.mean(axis=0)) / unit, margins, np.eye(width)[None])
     if not settled:
-        model.notices_.append(
-            Notice("unconverged", f"LMNN was still improving when it stopped, after {MAX_STEPS} steps.")
-        )
+        model._note("unconverged", f"LMNN was still improving when it stopped, after {MAX_STEPS} steps.")
     return maps[0] / unit, points, margins
 
 
@@ -96,9 +94,7 @@ class LocalLMNN(LMNN):
             maps, settled = learn_maps((points - points.mean(axis=0)) @ self.map_.T, margins, start)
         self.maps_ = maps @ self.map_
         if not settled:
-            self.notices_.append(
-                Notice("unconverged", f"The local metrics were still improving after {MAX_STEPS} steps.")
-            )
+            self._note("unconverged", f"The local metrics were still improving after {MAX_STEPS} steps.")
 
     @property
     def matrix_(self) -> np.ndarray:
@@ -159,8 +155,7 @@ class GBLMNN(Mahalanobis):
         self.thresholds_ = np.array([tree.thresholds for tree in grown]).reshape(self.splits_.shape)
         self.shifts_ = np.array([tree.shifts for tree in grown]).reshape(-1, 2**depth, len(self.map_))
         if not grown:
-            text = "No tree helped on the items held back to check them, so this is LMNN's linear map."
-            self.notices_.append(Notice("weak", text))
+            self._note("weak", "No tree helped on the items held back to check them, so this is LMNN's linear map.")
 
     def _mapped(self, coordinates: np.ndarray) -> np.ndarray:
         mapped = coordinates @ self.map_.T

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gesl.choices import SOLVERS
 from gesl.config import check_work
-from gesl.errors import Notice, check_choice, check_count, check_flag, check_number, is_auto
+from gesl.errors import check_choice, check_count, check_flag, check_number, is_auto
 from gesl.learn.bilinear import matrix_by_cvxpy, separator, signed_means
 from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
@@ -101,9 +101,7 @@ class SLLC(Bilinear):
             with watch_as("Learning the similarity", row / len(signs), (row + 1) / len(signs)):
                 weights[row], gap = separator(points, own, self.means_[row], product, _SOLVED)
             if gap > _ACCEPTED:
-                self.notices_.append(
-                    Notice("unconverged", f"SLLC stopped at a duality gap of {gap:.1g}. Raise β or γ.")
-                )
+                self._note("unconverged", f"SLLC stopped at a duality gap of {gap:.1g}. Raise β or γ.")
                 warnings.warn(self.notices_[-1], UnconvergedWarning, stacklevel=2)
         # M = left rightᵀ, so that a thousand features need no million entries.
         right = self.means_ / np.maximum((self.means_**2).sum(axis=1, keepdims=True), 1e-300)
@@ -115,8 +113,7 @@ class SLLC(Bilinear):
             self._solve_in_full(points, signs)
         self.empirical_loss_ = self.hinge_loss(items, classes)
         if not self.means_.any(axis=1).all():
-            text = "A class balances the others exactly, so its matrix is zero. Try kernel PCA."
-            self.notices_.append(Notice("weak", text))
+            self._note("weak", "A class balances the others exactly, so its matrix is zero. Try kernel PCA.")
 
     def _choose(
         self, items: np.ndarray, classes: np.ndarray, signs: np.ndarray, beta: float | None, gamma: float | None
