@@ -19,20 +19,20 @@ from gesl.settings import AUTO
 if TYPE_CHECKING:
     from gesl.data.dataset import Dataset
     from gesl.kinds.reading import Reading
+    from gesl.models.base import Classifier
+    from gesl.models.costs import GESL
 
 _SHOWN_CHANGES = 5
 
 Summary = dict[str, Any]
+MethodName = Annotated[str | None, typer.Option(metavar="NAME", help="See the list below; auto is triage's winner.")]
 
 
 @dataclass
 class Approach:
     """Where the model and its settings come from."""
 
-    method: Annotated[str | None, typer.Option(metavar="NAME", help="See the list below; auto is triage's winner.")] = (
-        None
-    )
-
+    method: MethodName = None
     tune: Annotated[bool, typer.Option("--tune", help="Search the settings that are not given, by folds.")] = False
     max_size: Annotated[int | None, typer.Option(metavar="N", help="Tune for a model of at most N points.")] = None
     scheduler: Scheduler = None
@@ -155,7 +155,7 @@ def _scored(correct: Any, items: Sequence[Any]) -> Summary:
 
 def _fit_classifier(
     data: "Dataset", test: "Dataset | None", seed: int, source: Approach, method: Method, settings: Settings
-) -> tuple[Any, Summary]:
+) -> tuple["Classifier", Summary]:
     from gesl.model_selection.measures import correct_answers
     from gesl.model_selection.splits import hold_out
     from gesl.models.protocols import CountsWeights
@@ -163,7 +163,6 @@ def _fit_classifier(
     from gesl.tuning.tune import tune
 
     train, test = (data, test) if test else hold_out(data, seed)
-    model: Any
     more: Summary = {}
     with located(train.name):
         if source.tunes:
@@ -188,7 +187,7 @@ def _fit_classifier(
 
 def _fit_pairs(
     files: list[str], test: list[str] | None, learning: SettingOptions, seed: int, reading: ReadOptions
-) -> tuple[Any, "Reading", Summary]:
+) -> tuple["GESL", "Reading", Summary]:
     """Every pair is used, since a rare confusion may stand in only one. So there is a score only with a test file."""
     from gesl.inspection.operations import CostView
     from gesl.models.costs import GESL
@@ -230,10 +229,8 @@ def _print_summary(summary: Summary, saved: list[Path]) -> None:
         lines["Cheapest"] = ", ".join(f"{quoted(c['source'])} → {quoted(c['target'])} {c['cost']:.3f}" for c in changes)
     else:
         examples, weights = summary["model_size"], summary.get("n_weights")
-        sizes = [
-            *([counted(examples, "example")] if examples or not weights else []),
-            *([counted(weights, "weight")] if weights else []),
-        ]
+        sizes = [counted(examples, "example")] if examples or not weights else []
+        sizes += [counted(weights, "weight")] if weights else []
         lines["Method"] = method_named(summary["method"], summary["kind"]).title
         lines["Model size"] = f"{' and '.join(sizes)}, from {summary['train_items']:,} training items"
     if "trials" in summary:

@@ -1,6 +1,7 @@
 """`gesl reproduce`."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -13,6 +14,7 @@ from gesl.paths import check_writable, write_atomically
 
 if TYPE_CHECKING:
     from gesl.papers.checkpoint import Checkpoint
+    from gesl.reports.document import Table
 
 EXPERIMENTS = ("words", "digits", "sllc")
 
@@ -20,7 +22,7 @@ EXPERIMENTS = ("words", "digits", "sllc")
 class _Outcome(NamedTuple):
     html: str
     summary: Mapping[str, object]
-    tables: list[tuple[list[str], list[list[str]]]]
+    tables: list["Table"]
 
 
 def reproduce(
@@ -47,9 +49,8 @@ def reproduce(
     check_writable(report, sources=[data] if data else [])
     checkpoint = Checkpoint(report.with_name(f"{report.stem}.fits.json"))
     with cluster(scheduler), limits.applied(), progress():
-        outcome = (
-            _sllc(data, quick, seed, checkpoint) if name == "sllc" else _paper(name, data, quick, seed, checkpoint)
-        )
+        experiment = _sllc if name == "sllc" else partial(_paper, name)
+        outcome = experiment(data, quick, seed, checkpoint)
     write_atomically(report, outcome.html.encode())
     if checkpoint.resumed:
         resumed = counted(len(checkpoint.resumed), "finished fit")
@@ -72,9 +73,8 @@ def _paper(name: str, place: Path | None, quick: bool, seed: int, checkpoint: "C
     result = rerun(PROTOCOLS[name], data, quick, checkpoint, seed)
     claims = [claim._asdict() for claim in claims_of(result)]
     summary = {"data": data.name, "items": len(data), "settings": result.settings, "table": result.table()}
-    return _Outcome(
-        paper_report(result, quick), summary | {"claims": claims}, [summary_table(result), claims_table(result)]
-    )
+    tables = [summary_table(result), claims_table(result)]
+    return _Outcome(paper_report(result, quick), summary | {"claims": claims}, tables)
 
 
 def _sllc(place: Path | None, quick: bool, seed: int, checkpoint: "Checkpoint") -> _Outcome:
@@ -86,7 +86,7 @@ def _sllc(place: Path | None, quick: bool, seed: int, checkpoint: "Checkpoint") 
     return _Outcome(sllc_report(result), result, [results_table(result), sets_table(result)])
 
 
-def _print_tables(tables: list[tuple[list[str], list[list[str]]]]) -> None:
+def _print_tables(tables: list["Table"]) -> None:
     """As Markdown, with the columns lined up."""
     for index, (columns, rows) in enumerate(tables):
         widths = [max(map(len, column)) for column in zip(columns, *rows, strict=True)]

@@ -55,9 +55,8 @@ def audit(
         tell([f"Wrote {report}."], "")
     if output:
         if result.recommended is None:
-            raise InputError(
-                f"No model was trained, so none was saved. {result.comparison and result.comparison.answer}"
-            )
+            why = result.comparison and result.comparison.answer
+            raise InputError(f"No model was trained, so none was saved. {why}")
         save(result.recommended.model, output)
         tell([f"Wrote {output}."], "")
     if script:
@@ -114,11 +113,10 @@ def _summary(result: "Triage", seconds: float) -> dict[str, object]:
 
 def _print_answers(result: "Triage") -> None:
     from rich import box
-    from rich import table as rich_table
     from rich.console import Console
+    from rich.table import Table
     from rich.text import Text
 
-    pass
     from gesl.triaging.results import QUESTIONS, Evidence, Ref
 
     console = Console(markup=False, highlight=False, emoji=False)
@@ -129,7 +127,7 @@ def _print_answers(result: "Triage") -> None:
         return Text("".join(letter if letter.isprintable() else " " for letter in shown))
 
     def print_table(table: Evidence) -> None:
-        grid = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
+        grid = Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
         for name in table.columns:
             grid.add_column(name, overflow="fold")
         for row in table.rows:

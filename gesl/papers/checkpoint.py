@@ -28,9 +28,8 @@ class Checkpoint:
         self, function: Callable[[Task], object], tasks: Sequence[Task], names: Sequence[str], stage: str
     ) -> Iterator[Any]:
         """Like `run_fits`, for results that JSON can hold. A task's name spells out all that its result rests on."""
-        keys = [
-            hashlib.sha256(f"{gesl.__version__} {current_budget()} {name}".encode()).hexdigest()[:32] for name in names
-        ]
+        setting = f"{gesl.__version__} {current_budget()}"
+        keys = [hashlib.sha256(f"{setting} {name}".encode()).hexdigest()[:32] for name in names]
         self.resumed |= self._inherited.intersection(keys)
         missing = {key: task for key, task in zip(keys, tasks, strict=True) if key not in self._fits}
         arriving = run_fits(function, list(missing.values()), stage)

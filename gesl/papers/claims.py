@@ -85,10 +85,8 @@ def _word_claims(rerun: Rerun) -> Iterator[Claim]:
     fewer = sizes[0] < sizes[1:].min(axis=0)
     yield Claim("GESL has the fewest points at every such size", fewer.all(), f"at {fewer.sum()} of {len(fewer)}")
     if len(late := sizes[0][np.array(study.xs) >= 400]) > 1:
-        evidence = f"from {late[0]:.0f} to {late[-1]:.0f} points"
-        yield Claim(
-            "GESL's size grows by under a quarter beyond 400 training items", late[-1] < 1.25 * late[0], evidence
-        )
+        claim = "GESL's size grows by under a quarter beyond 400 training items"
+        yield Claim(claim, late[-1] < 1.25 * late[0], f"from {late[0]:.0f} to {late[-1]:.0f} points")
     yield from _lengths(rerun)
 
 
@@ -122,22 +120,14 @@ def _digit_claims(rerun: Rerun) -> Iterator[Claim]:
     random, near, *others = _means(study)
     yield from _everywhere("Both always beat GESL with random pairs", study, np.min(others, axis=0) - random, 0, 1)
     yield from _everywhere("Levenshtein pairs beat random pairs up to α = 0.4", study, near - random, 0, 0.4)
-    best_other = np.max([random, *others], axis=0)
-    yield from _everywhere(
-        "Levenshtein pairs beat all else for α from 0.05 to 0.4", study, near - best_other, 0.05, 0.4
-    )
+    leads = near - np.max([random, *others], axis=0)
+    yield from _everywhere("Levenshtein pairs beat all else for α from 0.05 to 0.4", study, leads, 0.05, 0.4)
     if (early := np.array(study.xs) <= 0.2).any() and not early.all():
         fall = near[-1] - near[early].max()
-        yield Claim(
-            "Beyond α = 0.2, Levenshtein pairs lose a point or more",
-            fall <= -1,
-            f"{fall:+.1f} points at α = {study.xs[-1]:g}",
-        )
+        evidence = f"{fall:+.1f} points at α = {study.xs[-1]:g}"
+        yield Claim("Beyond α = 0.2, Levenshtein pairs lose a point or more", fall <= -1, evidence)
 
-    odd = [
-        origin for origin, label in zip(rerun.origins, rerun.example.reasonable_labels_, strict=True) if label == "odd"
-    ]
-    if odd:
-        yield Claim(
-            "Most of the odd points are sevens", 2 * odd.count("7") > len(odd), f"{odd.count('7')} of {len(odd)}"
-        )
+    labels = rerun.example.reasonable_labels_
+    if odd := [origin for origin, label in zip(rerun.origins, labels, strict=True) if label == "odd"]:
+        sevens = odd.count("7")
+        yield Claim("Most of the odd points are sevens", 2 * sevens > len(odd), f"{sevens} of {len(odd)}")

@@ -63,9 +63,9 @@ class Comparison:
             return len(self.xs) - 1
         return int(series.values("validation").mean(axis=1).argmax())
 
-    def judged(self, series: Series, field: str, within: float = np.inf) -> np.ndarray:
+    def judged(self, series: Series, field: str) -> np.ndarray:
         """For each repeat, at the method's `place_of`."""
-        return series.values(field, within)[self.place_of(series)]
+        return series.values(field)[self.place_of(series)]
 
     def leader(self) -> Series:
         """The learned method; in the study of α, with whichever pairing validates better."""
@@ -83,11 +83,11 @@ class Comparison:
         accuracy, sentences = self.judged(ours, "test"), []
         for other in others:
             leads = accuracy - self.judged(other, "test")
-            p, lead = self.p_value(leads), 100 * float(leads.mean())
-            gap = f"{abs(lead):.1f} points {'ahead of' if lead > 0 else 'behind'}" if round(lead, 1) else "level with"
-            chance = "more than chance explains" if p < SIGNIFICANCE else "which chance could explain"
-            test = f", {chance} ({p_text(p)})" if round(lead, 1) else ""
-            sentences.append(f"That is {gap} {other.method.phrase} ({self._figures(other, ', ')}){test}.")
+            lead = 100 * float(leads.mean())
+            test = f", {chance_in_words(self.p_value(leads))}" if round(lead, 1) else ""
+            sentences.append(
+                f"That is {gap_in_words(lead)} {other.method.phrase} ({self._figures(other, ', ')}){test}."
+            )
         place = self.study.place.format(self.xs[self.place_of(ours)])
         return " ".join([f"{place}, {ours.method.phrase} reaches {self._figures(ours, ' with ')}.", *sentences])
 
@@ -122,6 +122,15 @@ class Comparison:
 
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def gap_in_words(lead: float) -> str:
+    """For a `lead` in percentage points."""
+    return f"{abs(lead):.1f} points {'ahead of' if lead > 0 else 'behind'}" if round(lead, 1) else "level with"
+
+
+def chance_in_words(p: float, remark: str = "") -> str:
+    return f"{'more than chance explains' if p < SIGNIFICANCE else 'which chance could explain'} ({p_text(p)}{remark})"
 
 
 def compare(

@@ -55,11 +55,8 @@ STUDIES = {
 def studies_for(method: Method, kind: str) -> list[Study]:
     """Only GESL makes pairs. SLLC's matrix has rank one, so that every item has one of two nearest neighbours."""
     learns = method.along == "lam" and method.similarity is not None and resolved(method.similarity).learns_from_labels
-    apply = {
-        "alpha": "alpha" in method.defaults,
-        "cost_items": learns,
-        "neighbours": learns and kind_named(kind).has_edits,
-    }
+    has_edits = kind_named(kind).has_edits
+    apply = {"alpha": "alpha" in method.defaults, "cost_items": learns, "neighbours": learns and has_edits}
     return [study for name, study in STUDIES.items() if apply.get(name, True)]
 
 
@@ -175,22 +172,14 @@ def design_for(data: Dataset, request: Request, rival: bool, repeats: int) -> De
         for first in method.candidates[:1]
         if method.role != "baseline"
     )
-    size = max(
-        _SMALLEST, 6 * classes, min(allowed_items(_LARGEST), round((allowed_work(_STUDY_WORK) / 20 / cell_work) ** 0.5))
-    )
-    if (
-        methods[-1].role == "rival"
-        and _SMALLEST**2 * _PASSES["rival"] * Transducer().pair_work(items) > allowed_work(_STUDY_WORK) / 4
-    ):
+    work = allowed_work(_STUDY_WORK)
+    size = max(_SMALLEST, 6 * classes, min(allowed_items(_LARGEST), round((work / 20 / cell_work) ** 0.5)))
+    if methods[-1].role == "rival" and _SMALLEST**2 * _PASSES["rival"] * Transducer().pair_work(items) > work / 4:
         notice = Notice("left_out", "The transducer is left out, as it would take many minutes on items this long.")
         return replace(design_for(data, request, False, repeats), notices=(notice,))
     check_work("This comparison", 4 * repeats * size**2 * cell_work, 0, "Use fewer classes, or shorter items.")
-    return Design(
-        sizes_within(len(data), size, classes, repeats),
-        methods,
-        request.seed,
-        (request.settings.get("refit_share", 1.0),),
-    )
+    sizes = sizes_within(len(data), size, classes, repeats)
+    return Design(sizes, methods, request.seed, (request.settings.get("refit_share", 1.0),))
 
 
 def sizes_within(items: int, largest: int, classes: int, repeats: int) -> Sizes:

@@ -15,9 +15,8 @@ from gesl.models.vectors.fixed import Cosine, Minkowski
 from gesl.models.vectors.itml import ITML, LEGO
 from gesl.models.vectors.lmnn import GBLMNN, LMNN, LocalLMNN
 from gesl.models.vectors.sllc import SLLC
-from gesl.papers.comparison import p_text, resampled_p_value
+from gesl.papers.comparison import chance_in_words, gap_in_words, resampled_p_value
 from gesl.parallel import run_fits
-from gesl.theory.certificate import SIGNIFICANCE
 
 FIXED_METRICS = {"Euclidean": Minkowski(), "Manhattan": Minkowski(1), "Chebyshev": Minkowski("inf"), "Cosine": Cosine()}
 LEARNED_METRICS = {
@@ -30,8 +29,8 @@ LEARNED_METRICS = {
     "ITML, kernel PCA": ITML(kernel_pca=True),
     "LEGO": LEGO(),
 }
+_METRICS = FIXED_METRICS | LEARNED_METRICS
 _MOST_ITEMS = 800
-
 _NEIGHBOURS = 3
 
 
@@ -52,7 +51,7 @@ class Ranking:
 
     @property
     def methods(self) -> list[str]:
-        return [name for name in FIXED_METRICS | LEARNED_METRICS if name not in self.refusals]
+        return [name for name in _METRICS if name not in self.refusals]
 
     def table(self) -> list[dict[str, Any]]:
         """The best first."""
@@ -76,11 +75,8 @@ class Ranking:
             return f"Nothing beats the plain Euclidean distance here, at {best['test_accuracy']:.1%}."
         # The best of many leads by luck alone, so each comparison gets its share of the chance of error.
         p = min(1.0, resampled_p_value(leads, self.test_items, self.training_items) * (len(self.accuracies) - 1))
-        chance = "more than chance explains" if p < SIGNIFICANCE else "which chance could explain"
-        return (
-            f"{best['method']} leads at {best['test_accuracy']:.1%}. That is {100 * leads.mean():.1f} points ahead of "
-            f"the Euclidean distance, {chance} ({p_text(p)}, allowing for the number of methods)."
-        )
+        gap, chance = gap_in_words(100 * leads.mean()), chance_in_words(p, ", allowing for the number of methods")
+        return f"{best['method']} leads at {best['test_accuracy']:.1%}. That is {gap} the Euclidean distance, {chance}."
 
     def protocol(self) -> str:
         return (
@@ -91,9 +87,7 @@ class Ranking:
 
 def _accuracy(task: tuple[str, Dataset, Dataset, int]) -> float | str:
     name, train, test, seed = task
-    model = NeighboursClassifier(
-        (FIXED_METRICS | LEARNED_METRICS)[name], k=min(_NEIGHBOURS, len(train)), random_state=seed
-    )
+    model = NeighboursClassifier(_METRICS[name], k=min(_NEIGHBOURS, len(train)), random_state=seed)
     try:
         return model.fit(train.items, train.labels).score(test.items, test.labels)
     except InputError as error:
@@ -108,7 +102,7 @@ def rank_metrics(data: Dataset, *, repeats: int = 5, seed: int = 0) -> Iterator[
     tasks = []
     for repeat in range(seed, seed + check_count("repeats", repeats, 2)):
         train, test = hold_out(data, repeat, (0.7, 0.3))
-        tasks += [(name, train, test, repeat) for name in FIXED_METRICS | LEARNED_METRICS]
+        tasks += [(name, train, test, repeat) for name in _METRICS]
     found: dict[str, tuple[float, ...]] = {}
     refusals: dict[str, str] = {}
     for done, result in enumerate(run_fits(_accuracy, tasks, "Comparing metrics"), 1):

@@ -1,6 +1,7 @@
 """The table of Sebban's slides "Supervised Metric Learning" (2014): six similarities under one sparse classifier."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -108,16 +109,11 @@ def problems_at(place: Path | None) -> tuple[list[Problem], list[Notice]]:
     if place.is_file():
         return [Problem(place.name, _vectors(place))], []
     folder = place / "public" if (place / "public").is_dir() else place
-    lacking = {
-        name: " and ".join(files) for name, files in FILES.items() if not all((folder / f).is_file() for f in files)
-    }
+    lacking = {name: " and ".join(own) for name, own in FILES.items() if not all((folder / f).is_file() for f in own)}
     if len(lacking) == len(FILES) - 1:
-        raise InputError(
-            f"{place} has none of the slides' sets. Give one table, or put there: {', '.join(lacking.values())}."
-        )
-    notices = [
-        Notice("left_out", f"{name} is left out: it needs {files} in the folder.") for name, files in lacking.items()
-    ]
+        wanted = ", ".join(lacking.values())
+        raise InputError(f"{place} has none of the slides' sets. Give one table, or put there: {wanted}.")
+    notices = [Notice("left_out", f"{name} is left out: it needs {lacking[name]} in the folder.") for name in lacking]
     return [slides_problem(name, folder) for name in FILES if name not in lacking], notices
 
 
@@ -146,37 +142,34 @@ def _score(fit: _Fit) -> dict[str, int]:
     return {name: int(flags.sum()) for name, flags in counts.items()} | {"size": len(model.reasonable_points_)}
 
 
-def _rows(problem: Problem, quick: bool, checkpoint: Checkpoint, seed: int) -> list[dict[str, Any]]:
+def _rows(problem: Problem, quick: bool, checkpoint: Checkpoint, seed: int) -> Iterator[dict[str, object]]:
     data, splits, key = problem.data, problem.splits(seed, quick), data_key(problem.data)
     arrays = np.array(data.items), np.array(data.labels), repeat_groups(data.items)
     fits = [_Fit(method, *arrays, *parts, seed + at) for at, parts in enumerate(splits) for method in SIMILARITIES]
     names = [f"sllc table {key} {problem.given} {quick} {fit.seed} {SIMILARITIES[fit.method]!r}" for fit in fits]
     with caching(), located(problem.name):
         scores = list(checkpoint.run(_score, fits, names, problem.name))
-    trained, tested, rows = len(splits[0][0]), len(splits[0][1]), []
+    trained, tested = map(len, splits[0])
     for place, method in enumerate(SIMILARITIES):
         own = {name: np.array([score[name] for score in scores[place :: len(SIMILARITIES)]]) for name in scores[0]}
         published = PUBLISHED[problem.name][place] if problem.name in PUBLISHED else None
-        rows.append(
-            {
-                "data": problem.name,
-                "method": method,
-                "test_accuracy": float(own["correct"].mean() / tested),
-                "test_deviation": float(own["correct"].std(ddof=1) / tested) if len(splits) > 1 else None,
-                "model_size": float(own["size"].mean()),
-                "paper_accuracy": published and round(published[0] / 100, 4),
-                "paper_size": published and published[1],
-                "new_rows_accuracy": float(own["new_correct"].sum() / own["new"].sum()) if own["new"].any() else None,
-                "test_share_seen": float(1 - own["new"].mean() / tested),
-                "items": len(data),
-                "features": len(data.features),
-                "repeated_rows": len(data) - int(arrays[2].max()) - 1,
-                "training_items": trained,
-                "splits": len(splits),
-                "given_split": problem.given is not None,
-            }
-        )
-    return rows
+        yield {
+            "data": problem.name,
+            "method": method,
+            "test_accuracy": float(own["correct"].mean() / tested),
+            "test_deviation": float(own["correct"].std(ddof=1) / tested) if len(splits) > 1 else None,
+            "model_size": float(own["size"].mean()),
+            "paper_accuracy": published and round(published[0] / 100, 4),
+            "paper_size": published and published[1],
+            "new_rows_accuracy": float(own["new_correct"].sum() / own["new"].sum()) if own["new"].any() else None,
+            "test_share_seen": float(1 - own["new"].mean() / tested),
+            "items": len(data),
+            "features": len(data.features),
+            "repeated_rows": len(data) - int(arrays[2].max()) - 1,
+            "training_items": trained,
+            "splits": len(splits),
+            "given_split": problem.given is not None,
+        }
 
 
 def sllc_table(place: Path | None, quick: bool, checkpoint: Checkpoint, seed: int = 0) -> dict[str, Any]:

@@ -37,12 +37,10 @@ def draws(data: Dataset, pool: int, validation: int, test: int, repeats: int, se
     """The validation items are set aside once, so that no repeat tests on an item that any choice was made by."""
     data = sample(replace(data, images=None), pool + validation + test, seed)
     rest, aside = hold_out(data, seed, (pool + test, validation))
-    key, seeds = (
-        f"{data_key(data)} {pool} {validation} {test} {seed}",
-        np.random.default_rng(seed).integers(2**31, size=repeats),
-    )
-    parts = (hold_out(rest, own, (pool, test)) for own in seeds.tolist())
-    return [Draw(train, aside, held, int(seeds[at]), f"{key} {at}") for at, (train, held) in enumerate(parts)]
+    key = f"{data_key(data)} {pool} {validation} {test} {seed}"
+    seeds = np.random.default_rng(seed).integers(2**31, size=repeats).tolist()
+    parts = (hold_out(rest, own, (pool, test)) for own in seeds)
+    return [Draw(train, aside, held, seeds[at], f"{key} {at}") for at, (train, held) in enumerate(parts)]
 
 
 class Outcome(NamedTuple):
@@ -111,9 +109,8 @@ def run_attempt(attempt: Attempt) -> list[list[Outcome]]:
                 candidate = fitted(candidate, sample(draw.pool, attempt.cost_items, draw.seed), draw.seed)
             for found, train in zip(outcomes, samples, strict=True):
                 for path in _paths(attempt, candidate, train):
-                    validation, test = (
-                        Curve.of(path, part.items, part.labels) for part in (draw.validation, draw.test)
-                    )
+                    validation = Curve.of(path, draw.validation.items, draw.validation.labels)
+                    test = Curve.of(path, draw.test.items, draw.test.labels)
                     numbers = (validation.sizes.tolist(), validation.accuracies.tolist(), test.accuracies.tolist())
                     found += [Outcome(place, *row) for row in zip(validation.values, *numbers, strict=True)]
     return outcomes

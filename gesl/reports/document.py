@@ -10,6 +10,8 @@ import gesl
 from gesl.kinds.drawings import Drawing
 from gesl.plot.style import CONFIG
 
+Table = tuple[list[str], list[list[str]]]  # the columns' names, and the rows
+
 # Nothing may be fetched, whatever the data holds.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
 _STYLE = """

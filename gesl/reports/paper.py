@@ -7,10 +7,10 @@ from gesl.papers.claims import claims_of
 from gesl.papers.comparison import Comparison
 from gesl.papers.rerun import Rerun
 from gesl.plot.comparison import accuracy_curves, size_curves
-from gesl.reports.document import Document
+from gesl.reports.document import Document, Table
 
 
-def summary_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:
+def summary_table(rerun: Rerun) -> Table:
     """Accuracy and reasonable points."""
     held = f"Held to {rerun.protocol.quoted['GESL'][1]} points"
     columns = ["Method", "The paper", "This run", held, "The same, refitted (ours)"]
@@ -26,7 +26,7 @@ def summary_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:
     ]
 
 
-def claims_table(rerun: Rerun) -> tuple[list[str], list[list[str]]]:
+def claims_table(rerun: Rerun) -> Table:
     rows = [[one.claim, "held" if one.held else "not held", one.evidence] for one in claims_of(rerun)]
     return ["Claim", "Here", "Evidence"], rows
 
@@ -35,12 +35,11 @@ def paper_report(rerun: Rerun, quick: bool) -> str:
     protocol, claims = rerun.protocol, claims_of(rerun)
     page = Document(f"{protocol.title}: the paper's experiments, rerun")
     page.paragraph(rerun.comparisons["cost_items"].verdict(), "lead")
+    caveat = " It is a quick run, on a sample and with two repeats, so expect noise." if quick else ""
     page.paragraph(
         "The paper is Bellet, Habrard and Sebban, “Good edit similarity learning by loss minimization” (2012). This "
         f"run is on {rerun.data.name}, of {len(rerun.data):,} items. Unless those are the paper's own, compare the "
-        "gaps between methods, not the accuracies themselves."
-        + " It is a quick run, on a sample and with two repeats, so expect noise."
-        * quick
+        f"gaps between methods, not the accuracies themselves.{caveat}"
     )
     page.table(*summary_table(rerun))
     settings = rerun.settings
@@ -78,9 +77,7 @@ def _study(page: Document, comparison: Comparison) -> None:
 def _example(page: Document, rerun: Rerun) -> None:
     model, kind = rerun.example, rerun.data.item_kind
     classes = model.classes_.tolist()
-    page.heading(
-        f"{'Table 1' if not kind.is_pictured else 'Figure 10'}: a set of {len(rerun.origins)} reasonable points"
-    )
+    page.heading(f"{'Figure 10' if kind.is_pictured else 'Table 1'}: a set of {len(rerun.origins)} reasonable points")
     page.paragraph(
         f"From {rerun.protocol.example_items:,} training items, λ = {model.lam_:g} leaves a model that is small "
         f"enough to read. It gets {rerun.example_accuracy:.1%} of the first repeat's test items right."
@@ -97,11 +94,7 @@ def _example(page: Document, rerun: Rerun) -> None:
     page.paragraph("Each class's points, heaviest first.", "small")
     if not kind.is_pictured:
         page.heading("Table 2: telling fragments of those points")
-        page.table(
-            ["Fragment", "Speaks for", *(f"Items in {name}" for name in classes), "Found in"],
-            [
-                (one.pattern, one.label, *one.counts.values(), ", ".join(map(str, one.points)))
-                for one in rerun.fragments
-            ],
-        )
+        columns = ["Fragment", "Speaks for", *(f"Items in {name}" for name in classes), "Found in"]
+        rows = [[f.pattern, f.label, *f.counts.values(), ", ".join(map(str, f.points))] for f in rerun.fragments]
+        page.table(columns, rows)
         page.paragraph("Counted over the whole data set. The paper picks them by hand, and we by the G-test.", "small")

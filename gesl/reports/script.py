@@ -31,10 +31,8 @@ def data_table(data: Dataset) -> bytes:
 
 
 def _call(name: str, *arguments: str, **keywords: object) -> str:
-    parts = [
-        *arguments,
-        *(f"{key}={value.item() if isinstance(value, np.generic) else value!r}" for key, value in keywords.items()),
-    ]
+    plain = {key: value.item() if isinstance(value, np.generic) else value for key, value in keywords.items()}
+    parts = [*arguments, *(f"{key}={value!r}" for key, value in plain.items())]
     if len(line := f"{name}({', '.join(parts)})") <= _WIDTH and "\n" not in line:
         return line
     return f"{name}(\n" + "".join(indent(f"{part},\n", "    ") for part in parts) + ")"

@@ -10,12 +10,12 @@ from gesl.lessons.metrics import rings
 from gesl.models.landmark_path import DEFAULT_LANDMARKS, MAX_ROWS
 from gesl.models.vectors.lmnn import LMNN_ITEMS
 from gesl.models.vectors.space import ANCHORS, COMPONENTS
+from gesl.papers.comparison import gap_in_words
 from gesl.papers.sllc_table import LARGE, MOST_POINTS, QUICK_ITEMS, SIMILARITIES, SPLITS
 from gesl.plot.vectors import accuracy_against_size, decision_regions
-from gesl.reports.document import Document
+from gesl.reports.document import Document, Table
 
 Row = dict[str, Any]
-Table = tuple[list[str], list[list[str]]]
 
 _CLOSE = 0.015
 _OURS = (
@@ -72,10 +72,9 @@ def _standing(name: str, rows: dict[str, Row]) -> str:
     own = rows["SLLC"]
     rival = max((row for row in rows.values() if row is not own), key=itemgetter("test_accuracy"))
     lead, spread = 100 * (own["test_accuracy"] - rival["test_accuracy"]), own["test_deviation"]
-    side = f"{abs(lead):.1f} points {'ahead of' if lead > 0 else 'behind'}" if round(lead, 1) else "level with"
     return (
-        f"{name}: SLLC is {side} its best rival, {rival['method']}, which keeps {rival['model_size']:.0f} reasonable "
-        f"points to its {own['model_size']:.0f}."
+        f"{name}: SLLC is {gap_in_words(lead)} its best rival, {rival['method']}, which keeps "
+        f"{rival['model_size']:.0f} reasonable points to its {own['model_size']:.0f}."
         + (f" Its standard deviation over the splits is {100 * spread:.1f} points." if spread else "")
     )
 
@@ -92,20 +91,21 @@ def _verdict(sets: dict[str, dict[str, Row]]) -> str:
     short = [name for name, row in published.items() if row["test_accuracy"] < row["paper_accuracy"] - _CLOSE]
     if short:
         return f"{text} It is further than that below the slides' figure on {', '.join(short)}."
-    return text + " Wherever the slides give a figure, it is as near to that, or above it." * bool(published)
+    return f"{text} Wherever the slides give a figure, it is as near to that, or above it." if published else text
 
 
 def sllc_report(result: dict[str, Any]) -> str:
     page, sets = Document("SLLC: the slides' table, rerun"), _by_set(result)
     page.paragraph(_verdict(sets), "lead")
-    page.paragraph(
+    text = (
         "The slides are Sebban's “Supervised Metric Learning” (2014). Each of six similarities feeds the same sparse "
         "linear classifier."
-        + f" This is a quick run, trained on at most {QUICK_ITEMS} items, so expect noise and lower figures."
-        * result["quick"]
-        + " The breast demo is another Wisconsin set than the slides' Breast, so it has no published figure."
-        * ("Breast (demo)" in sets)
     )
+    if result["quick"]:
+        text += f" This is a quick run, trained on at most {QUICK_ITEMS} items, so expect noise and lower figures."
+    if "Breast (demo)" in sets:
+        text += " The breast demo is another Wisconsin set than the slides' Breast, so it has no published figure."
+    page.paragraph(text)
     page.table(*results_table(result))
     page.paragraph("Mean test accuracy in % / reasonable points. KPCA is kernel PCA.", "small")
     page.bullets(_standing(name, rows) for name, rows in sets.items())
