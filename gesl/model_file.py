@@ -104,6 +104,8 @@ def _unfitted(model: BaseEstimator) -> dict[str, object]:
         # A function or a generator has done its work in the fit, and has no place in a file.
         spent = callable(value) or isinstance(value, np.random.RandomState | np.random.Generator)
         settings[name] = _unfitted(value) if name == "similarity" else None if spent else value
+    if settings.get("p") == np.inf:  # JSON has no such number
+        settings["p"] = "inf"
     if "costs" in settings:
         settings |= {"costs": CODECS["numbers"][0](np.asarray(model.costs, float)), "alphabet": list(model.alphabet)}
     return {"type": type(model).__name__, "settings": settings}

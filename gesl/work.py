@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache, wraps
+from numbers import Integral
 from typing import Any, TypeVar, cast
 
 from gesl.config import holding
@@ -125,7 +126,7 @@ def limit_threads(n_jobs: int | None) -> Iterator[None]:
     """All work in this block keeps to `n_jobs`, and to any limit around it. -1 is every core and -2 all but one."""
     outer = limit = _thread_limit.get()
     if n_jobs is not None:
-        from_the_top = isinstance(n_jobs, int) and n_jobs < 0
+        from_the_top = isinstance(n_jobs, Integral) and n_jobs < 0
         limit = max(1, core_count() + 1 + n_jobs) if from_the_top else check_count("n_jobs", n_jobs)
     with holding(_thread_limit, min(outer, limit) if outer and limit else limit):
         yield

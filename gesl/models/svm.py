@@ -40,6 +40,7 @@ class SupportVectorClassifier(SimilarityClassifier):
         from sklearn.svm import SVC
 
         check_number("sharpness", self.sharpness)
+        check_number("power", self.power)
         similarity = self._unfitted_similarity(seed := seed_of(self.random_state))
         items = items_for(similarity, X)
         classes, targets = encode_labels(y, len(items))
@@ -53,7 +54,7 @@ class SupportVectorClassifier(SimilarityClassifier):
         median = float(np.median(apart[apart > 0])) if apart.any() else 1.0
         machine = SVC(kernel="precomputed", C=check_number("C", self.C))
         machine.fit(self._kernel(distances, median), targets[rows])
-        self.classes_, self.similarity_, self.median_ = classes, similarity, median
+        self.classes_, self.similarity_, self.median_, self.reading_ = classes, similarity, median, None
         self.support_items_, self.n_support_ = taken(items, rows[machine.support_]), machine.n_support_
         self.dual_coef_, self.intercept_ = machine.dual_coef_, machine.intercept_
         self.notices_ = sample_notices("The SVM was trained on", len(rows), len(items))

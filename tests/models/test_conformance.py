@@ -108,3 +108,7 @@ def test_any_container_gives_the_same_model():
         assert np.array_equal(
             GESLClassifier(lam=1, random_state=0).fit(items, labels).decision_function(items), expected
         )
+
+
+def test_a_grid_may_give_threads_as_a_numpy_number():
+    assert GESLClassifier(lam=1, n_jobs=np.int64(-1)).fit(WORDS, LABELS).score(WORDS, LABELS) > 0.85

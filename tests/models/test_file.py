@@ -73,6 +73,22 @@ def test_labels_keep_their_kind(names):
     assert repr(from_json(to_json(model)).predict(WORDS[:2]).tolist()) == repr(list(names))
 
 
+def test_an_infinite_order_is_saved():
+    model = gesl.Minkowski(np.inf, scale=False).fit([[0, 0], [3, 4]])
+    assert from_json(to_json(model)).dissimilarity([[0, 0]], [[3, 4]]).tolist() == [[4]]
+
+
+@pytest.mark.parametrize("method", ["levenshtein", "neighbours", "svm"])
+def test_a_model_that_is_trained_anew_forgets_how_its_old_data_was_read(method):
+    saved = to_json(gesl.make_classifier(method).fit(WORDS, LABELS), Reading(fold_case=True))
+    assert from_json(saved).reading_.fold_case and from_json(saved).fit(WORDS, LABELS).reading_ is None
+
+
+def test_an_svm_that_could_not_be_loaded_is_not_trained():
+    with pytest.raises(InputError, match="power"):
+        gesl.make_classifier("svm", power=0).fit(WORDS, LABELS)
+
+
 def test_a_large_alphabet_gives_a_small_file():
     model = GESL(random_state=0).fit([chr(0x4E00 + at) * 2 for at in range(300)], [0, 1] * 150)
     content = to_json(model)
