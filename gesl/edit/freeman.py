@@ -65,8 +65,8 @@ def check_tracing(threshold: float | None, polarity: str, size: int) -> None:
 
 def to_grey(image: Image.Image | ArrayLike) -> np.ndarray:
     """An upright picture in shades from 0 to 255, without transparency, and no larger than is needed."""
-    is_grey = isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.ndim == 2
-    if is_grey and 0 < min((grey := np.asarray(image)).shape) <= max(grey.shape) <= _WORKING_SIZE:
+    is_small = isinstance(image, np.ndarray) and image.ndim == 2 and image.size and max(image.shape) <= _WORKING_SIZE
+    if is_small and (grey := np.asarray(image)).dtype == np.uint8:
         return grey if grey.max() > 1 else grey * np.uint8(255)
     if isinstance(image, Image.Image):
         image = ImageOps.exif_transpose(image)

@@ -18,7 +18,7 @@ class ModelPath(Protocol):
     """Models that one fit gives, for each of the `values` of a setting such as λ, from the smallest model on."""
 
     @property
-    def values(self) -> Sequence[Any]: ...
+    def values(self) -> Sequence[float | None]: ...
 
     @property
     def eligible(self) -> np.ndarray:
@@ -47,7 +47,7 @@ def smoothed(accuracies: np.ndarray) -> np.ndarray:
 class Curve:
     """A path on held-out items. `correct` is steps × items."""
 
-    values: list[Any]
+    values: list[float | None]
     sizes: np.ndarray
     correct: np.ndarray
     eligible: np.ndarray

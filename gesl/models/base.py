@@ -101,7 +101,7 @@ class Classifier(ClassifierMixin, Estimator):
         """The share of correct predictions, for labels of any kind."""
         return float(np.average(matches(self.predict(X), y), weights=sample_weight))
 
-    def settings_used(self) -> dict[str, Any]:
+    def settings_used(self) -> dict[str, object]:
         """The settings that decided this model, with "auto" replaced by what it chose."""
         return {name: settings_of(self)[name] for name in self.main_settings}
 

@@ -9,7 +9,6 @@ import os
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -54,7 +53,7 @@ def save_costs(model: object, path: str | os.PathLike[str]) -> None:
     write_table(Path(path), *cost_table(model))
 
 
-def read_costs(source: Any, **settings: object) -> FixedCosts:
+def read_costs(source: object, **settings: object) -> FixedCosts:
     """A table of costs, from a path or an open file, as a similarity. `settings` go to `FixedCosts`.
 
     Examples

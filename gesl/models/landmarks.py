@@ -1,7 +1,7 @@
 """The sparse linear classifier on similarities to landmarks."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Self, cast
+from typing import ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -125,7 +125,7 @@ class LandmarkClassifier(SimilarityClassifier):
     def size_(self) -> Size:
         return Size(len(self.reasonable_points_))
 
-    def settings_used(self) -> dict[str, Any]:
+    def settings_used(self) -> dict[str, object]:
         names = (*getattr(similarity_of(self), "main_settings", ()), "lam", "refit_share")
         return {name: settings_of(self)[name] for name in (names[:-1] if self.refit_share == 1 else names)}
 
