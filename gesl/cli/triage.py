@@ -3,7 +3,7 @@
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -55,9 +55,8 @@ def audit(
         tell([f"Wrote {report}."], "")
     if output:
         if result.recommended is None:
-            raise InputError(
-                f"No model was trained, so none was saved. {result.comparison and result.comparison.answer}"
-            )
+            why = result.comparison and result.comparison.answer
+            raise InputError(f"No model was trained, so none was saved. {why}")
         save(result.recommended.model, output)
         tell([f"Wrote {output}."], "")
     if script:
@@ -65,7 +64,7 @@ def audit(
         tell([f"Wrote {script}."], "")
 
 
-def _method(score: "Score") -> dict[str, Any]:
+def _method(score: "Score") -> dict[str, object]:
     return {
         "name": score.name,
         "method": score.method.name,
@@ -82,7 +81,7 @@ def _method(score: "Score") -> dict[str, Any]:
     }
 
 
-def _summary(result: "Triage", seconds: float) -> dict[str, Any]:
+def _summary(result: "Triage", seconds: float) -> dict[str, object]:
     from gesl.data.write import plain_value
     from gesl.triaging.results import QUESTIONS
 
@@ -114,22 +113,21 @@ def _summary(result: "Triage", seconds: float) -> dict[str, Any]:
 
 def _print_answers(result: "Triage") -> None:
     from rich import box
-    from rich import table as rich_table
     from rich.console import Console
+    from rich.table import Table
     from rich.text import Text
 
-    pass
     from gesl.triaging.results import QUESTIONS, Evidence, Ref
 
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = min(console.width, 120) if console.is_terminal else 120
 
-    def text(cell: Any) -> Text:
+    def text(cell: object) -> Text:
         shown = quoted(result.data.item_kind.text(result.item(cell)), 24) if isinstance(cell, Ref) else str(cell)
         return Text("".join(letter if letter.isprintable() else " " for letter in shown))
 
     def print_table(table: Evidence) -> None:
-        grid = rich_table.Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
+        grid = Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
         for name in table.columns:
             grid.add_column(name, overflow="fold")
         for row in table.rows:

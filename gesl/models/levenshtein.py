@@ -1,22 +1,23 @@
 """The baseline: a similarity from the plain edit distance."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from gesl.cache import cached
 from gesl.choices import SHAPES
-from gesl.config import check_work
+from gesl.config import check_work, holding
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import cost_matrix, typical_work
 from gesl.edit.items import Item, as_items, form_of, identity_of
 from gesl.edit.matching import Matcher
 from gesl.edit.script import Step
 from gesl.errors import InputError, check_choice
+from gesl.model_selection.splits import Items, Labels
 from gesl.models.base import saved_as, with_parameters
 from gesl.models.similarity import EditSimilarity
 from gesl.work import using_n_jobs
@@ -34,7 +35,7 @@ class DistanceTable:
     distances: np.ndarray
     pairs_read: int = 0
 
-    def look_up(self, X: Any, Y: Any) -> np.ndarray:
+    def look_up(self, X: Items, Y: Items) -> np.ndarray:
         rows, columns = ([self.row_of[identity_of(item)] for item in items] for items in (X, Y))
         self.pairs_read += len(rows) * len(columns)
         return self.distances[rows].take(columns, axis=1).astype(float)
@@ -43,14 +44,9 @@ class DistanceTable:
 _table: ContextVar[DistanceTable | None] = ContextVar("distance_table", default=None)
 
 
-@contextmanager
-def reading_distances(table: DistanceTable | None) -> Iterator[None]:
+def reading_distances(table: DistanceTable | None) -> AbstractContextManager[None]:
     """In this block `Levenshtein` reads its distances from the table, which must hold all that it needs."""
-    token = _table.set(table)
-    try:
-        yield
-    finally:
-        _table.reset(token)
+    return holding(_table, table)
 
 
 def unit_distances(matcher: Matcher) -> np.ndarray:
@@ -99,22 +95,21 @@ class Levenshtein(EditSimilarity):
     main_settings = ("shape",)
 
     @using_n_jobs
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Items, y: Labels | None = None) -> Self:
         check_choice("shape", self.shape, SHAPES)
         if len(items := as_items(X)) < 2:
             raise InputError("A typical distance takes two items or more. Give more.")
         distances = survey(items, self.tree_distance)[1]
+        longest = max(1.0, float(np.nanmax(distances)))
         self.form_ = form_of(items[0])
-        self.scale_ = (
-            median_distance(distances) if self.shape == "exponential" else max(1.0, float(np.nanmax(distances)))
-        )
+        self.scale_ = median_distance(distances) if self.shape == "exponential" else longest
         return self
 
     def is_sound(self) -> bool:
         return super().is_sound() and self.shape in SHAPES and self.scale_ > 0
 
     @using_n_jobs
-    def dissimilarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def dissimilarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         if (table := _table.get()) is not None and self.tree_distance == "zhang-shasha":
             return table.look_up(X, X if Y is None else Y)
         return unit_distances(self._matcher(X, Y)).astype(float)

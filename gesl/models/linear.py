@@ -72,7 +72,7 @@ class MajorityClassifier(Classifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         self.classes_, targets = encode_labels(y, len(X))
-        self.shares_ = np.bincount(targets) / len(targets)
+        self.shares_, self.reading_ = np.bincount(targets) / len(targets), None
         return self
 
     def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -102,7 +102,7 @@ class LogisticClassifier(Classifier):
         with one_blas_thread():
             fitted = LogisticRegression(C=check_number("C", self.C), solver="newton-cg", max_iter=_MOST_STEPS)
             fitted.fit(features, targets)
-        self.classes_, self.coef_, self.intercept_ = classes, fitted.coef_, fitted.intercept_
+        self.classes_, self.coef_, self.intercept_, self.reading_ = classes, fitted.coef_, fitted.intercept_, None
         stopped = Notice("unconverged", f"The regression stopped after {_MOST_STEPS:,} steps. Lower C.")
         self.notices_ = [stopped] if fitted.n_iter_.max() >= _MOST_STEPS else []
         return self

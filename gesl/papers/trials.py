@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -19,6 +19,7 @@ from gesl.models.base import Classifier, OneModel, path_of
 from gesl.models.landmark_path import LandmarkPath, LandmarkProblem
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.models.neighbours import NeighboursClassifier
+from gesl.models.similarity import Similarity
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,10 @@ def draws(data: Dataset, pool: int, validation: int, test: int, repeats: int, se
     """The validation items are set aside once, so that no repeat tests on an item that any choice was made by."""
     data = sample(replace(data, images=None), pool + validation + test, seed)
     rest, aside = hold_out(data, seed, (pool + test, validation))
-    key, seeds = (
-        f"{data_key(data)} {pool} {validation} {test} {seed}",
-        np.random.default_rng(seed).integers(2**31, size=repeats),
-    )
-    parts = (hold_out(rest, own, (pool, test)) for own in seeds.tolist())
-    return [Draw(train, aside, held, int(seeds[at]), f"{key} {at}") for at, (train, held) in enumerate(parts)]
+    key = f"{data_key(data)} {pool} {validation} {test} {seed}"
+    seeds = np.random.default_rng(seed).integers(2**31, size=repeats).tolist()
+    parts = (hold_out(rest, own, (pool, test)) for own in seeds)
+    return [Draw(train, aside, held, seeds[at], f"{key} {at}") for at, (train, held) in enumerate(parts)]
 
 
 class Outcome(NamedTuple):
@@ -66,7 +65,7 @@ class Attempt:
     """Each of the unfitted `candidates` learns from so many items, and gets classifiers of each training size."""
 
     draw: Draw
-    candidates: tuple[Any, ...]
+    candidates: tuple[Similarity | Classifier, ...]
     cost_items: int
     classifier_items: tuple[int, ...]
     neighbours: bool = False
@@ -79,7 +78,7 @@ class Attempt:
         return repr(vars(self) | {"draw": self.draw.key, "candidates": settings})
 
 
-def fitted(candidate: Any, data: Dataset, seed: int) -> Any:
+def fitted(candidate: Similarity, data: Dataset, seed: int) -> Similarity:
     """A rule on a symbol that a small sample lacks has nothing to hold."""
     similarity, settings = clone(candidate), candidate.get_params()
     changes: Settings = {"random_state": seed} if "random_state" in settings else {}
@@ -89,7 +88,9 @@ def fitted(candidate: Any, data: Dataset, seed: int) -> Any:
     return similarity.set_params(**changes).fit(data.items, data.labels)
 
 
-def landmark_path(similarity: Any, train: Dataset, seed: int, points: int, refit_share: float = 1.0) -> LandmarkPath:
+def landmark_path(
+    similarity: Similarity, train: Dataset, seed: int, points: int, refit_share: float = 1.0
+) -> LandmarkPath:
     """As in the paper, every training item is a landmark."""
     model = LandmarkClassifier(
         FrozenEstimator(similarity), refit_share=refit_share, max_landmarks=len(train), random_state=seed
@@ -108,15 +109,14 @@ def run_attempt(attempt: Attempt) -> list[list[Outcome]]:
                 candidate = fitted(candidate, sample(draw.pool, attempt.cost_items, draw.seed), draw.seed)
             for found, train in zip(outcomes, samples, strict=True):
                 for path in _paths(attempt, candidate, train):
-                    validation, test = (
-                        Curve.of(path, part.items, part.labels) for part in (draw.validation, draw.test)
-                    )
+                    validation = Curve.of(path, draw.validation.items, draw.validation.labels)
+                    test = Curve.of(path, draw.test.items, draw.test.labels)
                     numbers = (validation.sizes.tolist(), validation.accuracies.tolist(), test.accuracies.tolist())
                     found += [Outcome(place, *row) for row in zip(validation.values, *numbers, strict=True)]
     return outcomes
 
 
-def _paths(attempt: Attempt, candidate: Any, train: Dataset) -> list[ModelPath]:
+def _paths(attempt: Attempt, candidate: Similarity | Classifier, train: Dataset) -> list[ModelPath]:
     """A candidate is a whole classifier, or a fitted similarity that gets one."""
     if isinstance(candidate, Classifier):
         return [path_of(clone(candidate), train.items, train.labels)]

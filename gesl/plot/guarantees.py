@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,9 +9,13 @@ import plotly.graph_objects as go
 from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, faded
 from gesl.plot.style import figure
 from gesl.theory.goodness import Goodness
+from gesl.theory.sllc import SLLCBound
+from gesl.theory.stability import StabilityBound
 
 
-def bound_by_items(bound: Any, measured: float | None = None, items: str = "N<sub>T</sub>") -> go.Figure:
+def bound_by_items(
+    bound: StabilityBound | SLLCBound, measured: float | None = None, items: str = "N<sub>T</sub>"
+) -> go.Figure:
     """From the training set's size to beyond the one at which the bound would say something."""
     last = math.log10(bound.informative_n) + 3 if math.isfinite(bound.informative_n) else 30
     sizes = np.logspace(math.log10(bound.n) - 0.5, max(last, math.log10(bound.n) + 2), 80).tolist()
@@ -24,10 +27,8 @@ def bound_by_items(bound: Any, measured: float | None = None, items: str = "N<su
     plot.add_scatter(**ends, y=[bound.trivial] * 2, name="Known without it", line={"color": MISTAKE, "dash": "dash"})
     if measured:
         plot.add_scatter(**ends, y=[measured] * 2, name="Measured", line={"color": BASELINE, "dash": "dot"})
-    marker = {"size": 13, "color": LEARNED}
-    plot.add_scatter(
-        x=[bound.n], y=[bound.value], name="This model", mode="markers", marker=marker, hovertemplate=hover
-    )
+    dot = {"mode": "markers", "marker": {"size": 13, "color": LEARNED}}
+    plot.add_scatter(x=[bound.n], y=[bound.value], name="This model", hovertemplate=hover, **dot)
     logarithmic = {"type": "log", "exponentformat": "power", "showexponent": "all", "minexponent": 2}
     return plot.update_xaxes(logarithmic).update_yaxes(logarithmic)
 

@@ -1,11 +1,10 @@
 """The figure of a search for settings."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 
 from gesl.colours import BASELINE, GUIDE, LEARNED
+from gesl.method import Settings
 from gesl.methods import all_settings, settings_in_words
 from gesl.plot.style import figure
 from gesl.settings import number_text
@@ -18,7 +17,7 @@ _PANEL_GAP = 0.025
 def _slice_of(tuning: Tuning, name: str) -> list[Trial]:
     """The trials that varied one setting, and the one that they started from."""
 
-    def others(trial: Trial) -> dict[str, Any]:
+    def others(trial: Trial) -> Settings:
         return {key: value for key, value in trial.settings.items() if key != name}
 
     first = next(trial for trial in tuning.trials if trial.varied == name)
@@ -30,13 +29,10 @@ def landscape(tuning: Tuning) -> go.Figure:
     """A panel for each setting, in the order of the search: the accuracy at each value's best λ."""
     names = [name for name in dict.fromkeys(trial.varied for trial in tuning.trials) if name]
     plot = figure("", "Validation accuracy", 300).update_layout(showlegend=False)
-    slices = [_slice_of(tuning, name) for name in names]
-    widths = [
-        max(3, len(trials)) * (1.4 if name in ("beta", "gamma") else 1)
-        for name, trials in zip(names, slices, strict=True)
-    ]
+    slices = {name: _slice_of(tuning, name) for name in names}
+    widths = [max(3, len(trials)) * (1.4 if name in ("beta", "gamma") else 1) for name, trials in slices.items()]
     edges = np.cumsum([0, *widths]) / (sum(widths) or 1)
-    for number, (name, trials) in enumerate(zip(names, slices, strict=True), 1):
+    for number, (name, trials) in enumerate(slices.items(), 1):
         chosen = [trial.settings[name] == tuning.settings[name] for trial in trials]
         plot.add_scatter(
             x=list(range(len(trials))),

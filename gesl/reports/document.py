@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
+from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 import gesl
 from gesl.kinds.drawings import Drawing
 from gesl.plot.style import CONFIG
+
+Table = tuple[list[str], list[list[str]]]  # the columns' names, and the rows
 
 # Nothing may be fetched, whatever the data holds.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -31,7 +33,7 @@ pre { background: #f6f5fa; padding: 1rem; border-radius: .4rem; overflow-x: auto
 """
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     return value.html() if isinstance(value, Drawing) else escape(str(value))
 
 
@@ -53,13 +55,13 @@ class Document:
     def code(self, text: str) -> None:
         self._parts.append(f"<pre>{escape(text)}</pre>")
 
-    def table(self, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """A cell is shown as text, unless it is a `Drawing`."""
         head = "".join(f"<th>{escape(name)}</th>" for name in columns)
         body = "".join(f"<tr>{''.join(f'<td>{_cell(value)}</td>' for value in row)}</tr>" for row in rows)
         self._parts.append(f'<div class="scroll"><table><tr>{head}</tr>{body}</table></div>')
 
-    def figure(self, figure: Any) -> None:
+    def figure(self, figure: Figure) -> None:
         figure.update_layout(template="plotly_white")
         name = f"figure-{len(self._parts)}"
         self._parts.append(figure.to_html(config=CONFIG, full_html=False, include_plotlyjs=False, div_id=name))

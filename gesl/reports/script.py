@@ -6,7 +6,6 @@ Users' text enters through `repr` alone.
 from collections.abc import Sequence
 from dataclasses import asdict
 from textwrap import indent
-from typing import Any
 
 import numpy as np
 
@@ -31,11 +30,9 @@ def data_table(data: Dataset) -> bytes:
     return table_bytes(("label", "kind", "item"), rows, ".jsonl")
 
 
-def _call(name: str, *arguments: str, **keywords: Any) -> str:
-    parts = [
-        *arguments,
-        *(f"{key}={value.item() if isinstance(value, np.generic) else value!r}" for key, value in keywords.items()),
-    ]
+def _call(name: str, *arguments: str, **keywords: object) -> str:
+    plain = {key: value.item() if isinstance(value, np.generic) else value for key, value in keywords.items()}
+    parts = [*arguments, *(f"{key}={value!r}" for key, value in plain.items())]
     if len(line := f"{name}({', '.join(parts)})") <= _WIDTH and "\n" not in line:
         return line
     return f"{name}(\n" + "".join(indent(f"{part},\n", "    ") for part in parts) + ")"

@@ -3,23 +3,24 @@
 import math
 import warnings
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from gesl.choices import SOLVERS
 from gesl.config import check_work
-from gesl.errors import Notice, check_choice, check_count, check_flag, check_number, is_auto
+from gesl.errors import check_choice, check_count, check_flag, check_number, is_auto
 from gesl.learn.bilinear import matrix_by_cvxpy, separator, signed_means
 from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
 from gesl.model_selection.curves import smoothed
-from gesl.model_selection.splits import assign_parts, stratified_sample
-from gesl.models.base import UnconvergedWarning, saved_as
-from gesl.models.inputs import encode_labels, seed_of
-from gesl.models.landmarks import LandmarkClassifier
+from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample
+from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
+from gesl.models.inputs import RandomState, encode_labels, seed_of
+from gesl.models.landmarks import WithOwnSimilarity, of_similarity
 from gesl.models.vectors.fixed import Bilinear
 from gesl.theory.sllc import SLLCBound, sllc_bound
 from gesl.work import run_stoppably, watch_as
@@ -75,7 +76,7 @@ class SLLC(Bilinear):
         kernel_pca: bool | str = "auto",
         scale: bool = True,
         solver: str = "dual",
-        random_state: Any = None,
+        random_state: RandomState = None,
     ) -> None:
         self.beta = beta
         self.gamma = gamma
@@ -84,7 +85,7 @@ class SLLC(Bilinear):
         self.solver = solver
         self.random_state = random_state
 
-    def _fit(self, items: np.ndarray, y: Any) -> None:
+    def _fit(self, items: np.ndarray, y: Labels) -> None:
         check_choice("solver", self.solver, SOLVERS)
         beta = None if is_auto(self.beta) else check_number("beta", self.beta, 1e-12, 1e12, closed=True)
         gamma = None if is_auto(self.gamma) else check_number("gamma", self.gamma, 1e-6, 1, closed=True)
@@ -100,9 +101,7 @@ class SLLC(Bilinear):
             with watch_as("Learning the similarity", row / len(signs), (row + 1) / len(signs)):
                 weights[row], gap = separator(points, own, self.means_[row], product, _SOLVED)
             if gap > _ACCEPTED:
-                self.notices_.append(
-                    Notice("unconverged", f"SLLC stopped at a duality gap of {gap:.1g}. Raise β or γ.")
-                )
+                self._note("unconverged", f"SLLC stopped at a duality gap of {gap:.1g}. Raise β or γ.")
                 warnings.warn(self.notices_[-1], UnconvergedWarning, stacklevel=2)
         # M = left rightᵀ, so that a thousand features need no million entries.
         right = self.means_ / np.maximum((self.means_**2).sum(axis=1, keepdims=True), 1e-300)
@@ -114,8 +113,7 @@ class SLLC(Bilinear):
             self._solve_in_full(points, signs)
         self.empirical_loss_ = self.hinge_loss(items, classes)
         if not self.means_.any(axis=1).all():
-            text = "A class balances the others exactly, so its matrix is zero. Try kernel PCA."
-            self.notices_.append(Notice("weak", text))
+            self._note("weak", "A class balances the others exactly, so its matrix is zero. Try kernel PCA.")
 
     def _choose(
         self, items: np.ndarray, classes: np.ndarray, signs: np.ndarray, beta: float | None, gamma: float | None
@@ -178,7 +176,7 @@ class SLLC(Bilinear):
             and min(self.beta_, self.gamma_, self.n_items_, self.left_.size) > 0
         )
 
-    def hinge_loss(self, X: Any, classes: Any) -> np.ndarray:
+    def hinge_loss(self, X: Items, classes: ArrayLike) -> np.ndarray:
         """The programme's mean loss for each M. `classes` holds each item's place among the sorted classes."""
         signs = class_signs(np.asarray(classes), max(2, len(self.left_)))
         return np.maximum(0, 1 - signs * self.transform(X).T / self.gamma_).mean(axis=1)
@@ -194,7 +192,7 @@ class SLLC(Bilinear):
         return coordinates @ np.einsum("cik,ck->ic", self.left_, np.einsum("cjk,cj->ck", self.right_, self.means_))
 
     @one_blas_thread()
-    def similarity(self, X: Any, Y: Any = None) -> np.ndarray:
+    def similarity(self, X: Items, Y: Items | None = None) -> np.ndarray:
         """X × Y for two classes, and otherwise classes × X × Y."""
         first, second = self.coordinates(X), self.coordinates(X if Y is None else Y)
         return _one_if_alone((first @ self.left_) @ (second @ self.right_).swapaxes(1, 2))
@@ -227,7 +225,8 @@ def _cross_validated(
     return smoothed(hits) / len(points)
 
 
-class SLLCClassifier(LandmarkClassifier):
+@with_parameters
+class SLLCClassifier(WithOwnSimilarity):
     """Learn SLLC's similarity, then the sparse classifier on it, which needs one reasonable point for each matrix.
 
     It takes the parameters of `SLLC` and of `LandmarkClassifier`. The fitted `SLLC` is `similarity_`.
@@ -238,43 +237,20 @@ class SLLCClassifier(LandmarkClassifier):
     ['class_0']
     """
 
-    def __init__(
-        self,
-        *,
-        beta: float | str = "auto",
-        gamma: float | str = "auto",
-        kernel_pca: bool | str = "auto",
-        lam: float | str = "auto",
-        scale: bool = True,
-        solver: str = "dual",
-        max_landmarks: int | str = "auto",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.beta = beta
-        self.gamma = gamma
-        self.kernel_pca = kernel_pca
-        self.lam = lam
-        self.scale = scale
-        self.solver = solver
-        self.max_landmarks = max_landmarks
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    beta: float | str = "auto"
+    gamma: float | str = "auto"
+    kernel_pca: bool | str = "auto"
+    lam: float | str = "auto"
+    scale: bool = True
+    solver: str = "dual"
+    max_landmarks: int | str = "auto"
+    n_jobs: int | None = None
+    random_state: RandomState = None
 
-    def _unfitted_similarity(self, seed: int) -> SLLC:
-        return SLLC(**{name: getattr(self, name) for name in SLLC().get_params()}).set_params(random_state=seed)
+    similarity_class = SLLC
+    beta_ = of_similarity("beta_", float)
+    gamma_ = of_similarity("gamma_", float)
+    kernel_pca_ = of_similarity("kernel_pca_", bool)
 
     def is_sound(self) -> bool:
-        return type(self.similarity_) is SLLC and super().is_sound() and len(self.similarity_.left_) == len(self.coef_)
-
-    @property
-    def beta_(self) -> float:
-        return self.similarity_.beta_
-
-    @property
-    def gamma_(self) -> float:
-        return self.similarity_.gamma_
-
-    @property
-    def kernel_pca_(self) -> bool:
-        return self.similarity_.kernel_pca_
+        return super().is_sound() and len(self.similarity_.left_) == len(self.coef_)
