@@ -160,7 +160,8 @@ def test_tuning_gives_settings_that_reproduce_its_model():
 def test_a_rule_that_stops_the_training_can_be_removed():
     tab = Tab(constraints='[["?",null,"==",0.5]]').go("own_costs")
     assert "which no training item has" in tab.text
-    tab.click("Remove").set("number_input", "Value", 0.25).click("Add the rule")
+    tab.click("Remove").widget("number_input", "Value").set_value(0.25)  # typed, with no Enter
+    tab.click("Add the rule")
     assert "This edit now costs 0.250" in tab.text
 
 
