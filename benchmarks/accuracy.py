@@ -24,7 +24,7 @@ from gesl.work import limit_threads
 REFIT_SHARES = (1.0, 0.2, 0.04)
 SMALL = 50
 
-_PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
+PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
 _FILES = {
     "wiktionary": ["words_wiktionary.csv"],
     "surnames": ["surnames.csv"],
@@ -36,7 +36,7 @@ _FILES = {
     "rna": ["rna_trees.tsv"],
 }
 
-_SEVEN = [name for name in _FILES if name != "mnist-ten"]
+SEVEN = [name for name in _FILES if name != "mnist-ten"]
 
 Score = tuple[float, float]
 
@@ -44,7 +44,7 @@ Score = tuple[float, float]
 @cache
 def _distinct(name: str) -> gesl.Dataset:
     files = [public_file(file) for file in _FILES.get(name, ())]
-    data = gesl.read(files or f"demo:{name}", groups=_PARITY if name in ("optdigits", "mnist") else None)
+    data = gesl.read(files or f"demo:{name}", groups=PARITY if name in ("optdigits", "mnist") else None)
     return data.take(np.unique(repeat_groups(data.items), return_index=True)[1])
 
 
@@ -114,7 +114,7 @@ def _small(name: str, seed: int) -> list[Score]:
 
 _TABLES = {
     "defaults": (_defaults, ["words", "glycans", "optdigits"], ["GESL"]),
-    "tuned": (_tuned, _SEVEN, ["Edit SVM", "Levenshtein", "GESL", "GESL within a third of the SVM"]),
+    "tuned": (_tuned, SEVEN, ["Edit SVM", "Levenshtein", "GESL", "GESL within a third of the SVM"]),
     "small": (_small, ["words", "wiktionary"], ["Levenshtein", "GESL", "Levenshtein, refitted", "GESL, refitted"]),
 }
 

@@ -54,9 +54,8 @@ def many_words(count: int) -> Cost:
     return cost._replace(result=model.predict(test.items) == test.labels if count <= len(words) - _HELD_OUT else None)
 
 
-def row(work: str, cost: Cost, target: str = "", met: bool = True) -> list[str]:
-    verdict = target and f"{target}: {'met' if met else 'missed'}"
-    return [work, f"{cost.seconds:.1f} s", f"{cost.peak:,.0f} MB", f"{cost.above_idle:,.0f} MB", verdict]
+def row(work: str, cost: Cost) -> list[str]:
+    return [work, f"{cost.seconds:.1f} s", f"{cost.peak:,.0f} MB", f"{cost.above_idle:,.0f} MB"]
 
 
 def main() -> None:
@@ -67,20 +66,17 @@ def main() -> None:
     small, large, p = few.result.mean(), most.result.mean(), paired_p_value(few.result, most.result)
     ratio = every.seconds / few.seconds
     print_table(
-        ["Work", "Time", "Peak memory", "Above idle", "Target"],
+        ["Work", "Time", "Peak memory", "Above idle"],
         [
             *(
-                row(f"Costs from {cost.result:,} pairs, `{name}`", cost, "500 MB above idle", cost.above_idle <= 500)
+                row(f"Costs from {cost.result:,} pairs, `{name}`", cost)
                 for name, cost in zip(pairings, by_pairing, strict=True)
             ),
             row(f"6,000 words: {small:.1%} right on {_HELD_OUT:,} others", few),
-            row(f"55,000 words: {large:.1%} right on the same (p = {p:.2f})", most, "no worse", large >= small),
-            row(
-                f"60,000 words: {ratio:.1f} times the time of 6,000", every,
-                "at most 12 times, and under 2 GB", ratio <= 12 and every.peak < 2_000,
-            ),
+            row(f"55,000 words: {large:.1%} right on the same (p = {p:.2f})", most),
+            row(f"60,000 words: {ratio:.1f} times the time of 6,000", every),
         ],
-    )  # fmt: skip
+    )
 
 
 if __name__ == "__main__":

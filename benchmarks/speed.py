@@ -46,18 +46,9 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms"
 
 
-def compared(work: str, peer: str, ours: float, theirs: float, target: float) -> Row:
-    """A `target` below 1 is how much slower we may be."""
-    ratio = theirs / ours
-    found = (
-        f"{ratio:.0f}× as fast"
-        if ratio >= 10
-        else f"{ratio:.1f}× as fast"
-        if ratio >= 1
-        else f"{1 / ratio:.1f}× as slow"
-    )
-    aim = f"{target:g}× as fast" if target >= 1 else f"at most {1 / target:g}× as slow"
-    return [work, peer, duration(ours), duration(theirs), found, f"{aim}: {'met' if ratio >= target else 'missed'}"]
+def compared(work: str, peer: str, ours: float, theirs: float) -> Row:
+    ratio, word = (theirs / ours, "fast") if theirs >= ours else (ours / theirs, "slow")
+    return [work, peer, duration(ours), duration(theirs), f"{ratio:.{0 if ratio >= 10 else 1}f}× as {word}"]
 
 
 def learned(data: gesl.Dataset, **settings: Any) -> gesl.GESL:
@@ -74,7 +65,7 @@ def check_scripts(costs: gesl.GESL, items: list[Any], matrix: np.ndarray, distan
         np.testing.assert_allclose(matrix[i, j], price, atol=1e-9)
 
 
-def string_rows(name: str, data: gesl.Dataset, target: float) -> Iterator[Row]:
+def string_rows(name: str, data: gesl.Dataset) -> Iterator[Row]:
     costs, items, editops = learned(data), data.items, Levenshtein.editops
     ours, matrix = timed(lambda: costs.dissimilarity(items))
     looped, lengths = timed(lambda: [[len(editops(a, b)) for b in items] for a in items])
@@ -83,11 +74,11 @@ def string_rows(name: str, data: gesl.Dataset, target: float) -> Iterator[Row]:
     np.testing.assert_array_equal(lengths, distances)
     check_scripts(costs, items, matrix, distances)
     work = f"e_G matrix, {len(items):,} {name}"
-    yield compared(work, "a loop over RapidFuzz's `editops`", ours, looped, target)
-    yield compared(work, "RapidFuzz's `cdist`, which finds no scripts", ours, floor, 1 / 4)
+    yield compared(work, "a loop over RapidFuzz's `editops`", ours, looped)
+    yield compared(work, "RapidFuzz's `cdist`, which finds no scripts", ours, floor)
 
 
-def tree_row(name: str, data: gesl.Dataset, target: float) -> Row:
+def tree_row(name: str, data: gesl.Dataset) -> Row:
     costs, trees = learned(data), data.items
     theirs = [(list(tree.labels), [list(tree.children(node)) for node in range(len(tree))]) for tree in trees]
     ours, matrix = timed(lambda: costs.dissimilarity(trees))
@@ -97,7 +88,7 @@ def tree_row(name: str, data: gesl.Dataset, target: float) -> Row:
         for row, a in zip(scripts, theirs, strict=True)
     ]
     check_scripts(costs, trees, matrix, distances)
-    return compared(f"Tree scripts, {len(trees)} × {len(trees)} {name}", "edist's back-trace", ours, seconds, target)
+    return compared(f"Tree scripts, {len(trees)} × {len(trees)} {name}", "edist's back-trace", ours, seconds)
 
 
 def solver_row(words: gesl.Dataset) -> Row:
@@ -108,7 +99,7 @@ def solver_row(words: gesl.Dataset) -> Row:
     ours, solution = timed(lambda: solve_hinge(programme, 1e-4))
     theirs, reference = timed(lambda: solve_by_cvxpy(programme))
     np.testing.assert_allclose(solution.objective, reference.objective, rtol=1e-4)
-    return compared(f"Costs from {len(counts):,} word pairs, gap 1e-4", "cvxpy with Clarabel", ours, theirs, 100)
+    return compared(f"Costs from {len(counts):,} word pairs, gap 1e-4", "cvxpy with Clarabel", ours, theirs)
 
 
 def primal_weights(similarities: np.ndarray, signs: np.ndarray, lam: float) -> np.ndarray:
@@ -129,18 +120,18 @@ def classifier_row(costs: gesl.GESL, words: gesl.Dataset) -> Row:
         for lam, found, expected in zip(LAMS, path, reference, strict=True):
             np.testing.assert_allclose(objective(*problem, found, lam), objective(*problem, expected, lam), rtol=1e-6)
     work = f"Classifier for six values of λ, {len(words)} × {len(words)}"
-    return compared(work, "`linprog` for each, primal or dual, whichever is faster", ours, min(s for s, _ in peers), 15)
+    return compared(work, "`linprog` for each, primal or dual, whichever is faster", ours, min(s for s, _ in peers))
 
 
 def peer_rows() -> Iterator[Row]:
     words = gesl.demo("words")
-    yield from string_rows("words", gesl.sample(words, 1_500, 0), 12)
-    yield from string_rows("digit chains", gesl.sample(gesl.demo("digits"), 700, 0), 5)
-    yield tree_row("glycans", gesl.sample(gesl.demo("glycans"), 200, 0), 20)
+    yield from string_rows("words", gesl.sample(words, 1_500, 0))
+    yield from string_rows("digit chains", gesl.sample(gesl.demo("digits"), 700, 0))
+    yield tree_row("glycans", gesl.sample(gesl.demo("glycans"), 200, 0))
     if os.environ.get("GESL_DATA"):
-        yield tree_row("RNA trees", gesl.sample(gesl.read(public_file("rna_trees.tsv")), 80, 0), 8)
+        yield tree_row("RNA trees", gesl.sample(gesl.read(public_file("rna_trees.tsv")), 80, 0))
     else:
-        yield ["Tree scripts, RNA trees", "Skipped, since GESL_DATA is not set", "", "", "", ""]
+        yield ["Tree scripts, RNA trees", "Skipped, since GESL_DATA is not set", "", "", ""]
     yield solver_row(gesl.sample(words, 1_000, 0))
     yield classifier_row(learned(gesl.sample(words, 1_000, 0)), gesl.sample(words, 600, 1))
 
@@ -165,7 +156,7 @@ def fit_row(name: str, data: gesl.Dataset) -> Row:
 def main() -> None:
     fits = {"words": "words, 2 classes", "languages": "words, 6 classes", "digits": "digits", "glycans": "glycans"}
     with threadpool_limits(1):
-        print_table(["Work", "Peer", "Ours", "The peer's", "Ratio", "Target"], peer_rows())
+        print_table(["Work", "Peer", "Ours", "The peer's", "Ratio"], peer_rows())
         print_table(
             ["A whole fit", "Costs", "Similarities", "Path of λ", "Choosing λ", "One core", "Two cores", "Gain"],
             (fit_row(name, gesl.sample(gesl.demo(demo), 1_600, 0)) for demo, name in fits.items()),

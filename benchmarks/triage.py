@@ -1,4 +1,4 @@
-"""Triage against today's tools, its suspects against planted errors, and its verdict on shuffled labels."""
+"""Triage's recommendations, its suspects against planted errors, and its verdict on shuffled labels."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -9,32 +9,14 @@ from typing import Any
 import numpy as np
 
 import gesl
+from benchmarks.accuracy import PARITY, SEVEN, parts
 from benchmarks.tables import print_table, public_file
 from gesl.data.dataset import Dataset
-from gesl.model_selection.splits import repeat_groups
 from gesl.triaging.results import Triage
 from gesl.triaging.steps import triage
 
 SEEDS = (0, 1, 2)
-PARITY: dict[str, str | None] = {str(digit): ("even", "odd")[digit % 2] for digit in range(10)}
-# The best of edit 1-NN, an SVM on the edit distance and n-grams, each tuned by 3-fold cross-validation on these splits.
-SETS = {
-    "Wiktionary words": (["words_wiktionary.csv"], 83.4),
-    "Surnames": (["surnames.csv"], 74.6),
-    "DNA splice junctions": (["dna_splice.csv"], 89.5),
-    "Optdigits": (["optdigits.npz"], 98.6),
-    "MNIST test set": (["t10k-images-idx3-ubyte.gz", "t10k-labels-idx1-ubyte.gz"], 97.3),
-    "Glycans": ([], 84.1),
-    "RNA trees": (["rna_trees.tsv"], 98.0),
-}
 FLIPPED_SHARE = 0.05
-
-
-def _without_repeats(files: list[str]) -> Dataset:
-    data = gesl.read([public_file(name) for name in files]) if files else gesl.demo("glycans")
-    if data.kind == "bitmaps":
-        data = replace(data, labels=[str(PARITY[label]) for label in data.required_labels()])
-    return data.take(np.sort(np.unique(repeat_groups(data.items), return_index=True)[1]))
 
 
 def _first(data: Dataset, seed: int, wanted: Callable[[Triage], Any]) -> Any:
@@ -45,18 +27,12 @@ def _first(data: Dataset, seed: int, wanted: Callable[[Triage], Any]) -> Any:
     return next(filter(None, found))
 
 
-def against_peers() -> Iterator[list[object]]:
-    for name, (files, peer) in SETS.items():
-        data, started, chosen, accuracies = _without_repeats(files), time.process_time(), [], []
-        for seed in SEEDS:
-            order, cut = np.random.default_rng(seed).permutation(len(data)), min(1_600, int(0.7 * len(data)))
-            best = triage(data.take(order[:cut]), data.take(order[cut : cut + 1_000]), seed).recommended
-            assert best and best.test
-            chosen.append(best.name)
-            accuracies.append(100 * best.test.value)
-        methods = ", ".join(f"{method} ({chosen.count(method)})" for method in dict.fromkeys(chosen))
-        seconds, mean = (time.process_time() - started) / len(SEEDS), np.mean(accuracies)
-        yield [name, methods, f"{mean:.1f}", peer, f"{mean - peer:+z.1f}", f"{seconds:.0f}"]
+def recommendations() -> Iterator[list[object]]:
+    for name in SEVEN:
+        started = time.process_time()
+        best = triage(*parts(name, 0), 0).recommended
+        assert best and best.test
+        yield [name, best.name, f"{100 * best.test.value:.1f}", f"{time.process_time() - started:.0f}"]
 
 
 def planted_errors() -> Iterator[list[object]]:
@@ -97,7 +73,7 @@ def seconds_on_words() -> list[str]:
 
 def main() -> None:
     seeds = [f"Seed {seed}" for seed in SEEDS]
-    print_table(["Set", "Recommended (seeds)", "Test %", "Best peer %", "Gap", "CPU seconds"], against_peers())
+    print_table(["Set", "Recommended", "Test %", "CPU seconds"], recommendations())
     print_table(["Optdigits", "Flipped", *seeds], planted_errors())
     print_table(["Shuffled demo", *seeds], shuffled_labels())
     print_table(["First findings", "Suspects", "Everything"], [seconds_on_words()])

@@ -1,4 +1,4 @@
-"""The model file. The samples were saved by format version 1, and must never be made anew."""
+"""The model file. The samples were saved by the format version in their names, and must never be made anew."""
 
 import json
 from pathlib import Path
@@ -10,14 +10,20 @@ from sklearn.frozen import FrozenEstimator
 import gesl
 from gesl import GESL, GESLClassifier, InputError, LandmarkClassifier, Levenshtein, NeighboursClassifier, Reading
 from gesl.kinds import to_item
-from gesl.model_file import from_json, to_json
+from gesl.method import resolved
+from gesl.methods import METHODS
+from gesl.model_file import VERSION, from_json, to_json
 from gesl.models.fixed import FixedCosts, with_cost
 from tests.models.examples import EDIT_SETS, classifier_for, misreadings, three_clouds
 from tests.reference import two_languages
 
 WORDS, LABELS = two_languages(30)
 SAMPLES = Path(__file__).parents[1] / "samples"
-EXPECTED = json.loads((SAMPLES / "expected-v1.json").read_text(encoding="utf-8"))
+EXPECTED = {
+    name: expected
+    for version in range(1, VERSION + 1)
+    for name, expected in json.loads((SAMPLES / f"expected-v{version}.json").read_text(encoding="utf-8")).items()
+}
 
 
 def answers(model, items):
@@ -166,7 +172,7 @@ def test_any_damaged_value_is_refused_or_harmless(which):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_files_of_version_1_give_their_answers(name):
+def test_files_of_every_version_give_their_answers(name):
     model, expected = gesl.load(SAMPLES / name), EXPECTED[name]
     items = [to_item(item, model.reading_) for item in expected["items"]]
     if "similarities" in expected:
@@ -174,3 +180,9 @@ def test_files_of_version_1_give_their_answers(name):
     else:
         predictions, scores = answers(model, items)
         assert predictions == expected["predictions"] and scores == pytest.approx(expected["scores"], abs=1e-9)
+
+
+def test_every_estimator_of_the_registry_has_a_saved_sample():
+    saved = "".join(path.read_text(encoding="utf-8") for path in SAMPLES.parent.rglob("samples/*.json"))
+    parts = {resolved(part).__name__ for method in METHODS for part in (method.classifier, method.similarity) if part}
+    assert [name for name in parts if f'"{name}"' not in saved] == []
