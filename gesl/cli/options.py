@@ -44,10 +44,13 @@ TestFiles = Annotated[
 class LayoutOptions:
     encoding: Annotated[str | None, _reading("Such as utf-8 or cp1250.")] = None
     separator: Annotated[str | None, _reading("A character, or tab, space or none.")] = None
+    quotes: Annotated[bool | None, _reading("Whether quotation marks enclose cells.", "--quotes/--no-quotes")] = None
     header: Annotated[bool | None, _reading("Whether a row names the columns.", "--header/--no-header")] = None
     sheet: Annotated[str | None, _reading("The workbook's sheet.")] = None
     item_column: Annotated[str | None, _reading("A name, or a number from 1.")] = None
-    label_column: Annotated[str | None, _reading("A name, or a number from 1.")] = None
+    label_column: Annotated[
+        str | None, _reading("A name, a number, one-hot columns as 5-9, or none. For sequences: title or file.")
+    ] = None
     tree_format: Annotated[str | None, _reading("braces, newick, parentheses, json, dot-bracket, xml or html.")] = None
     decimal: Annotated[str | None, _reading("The decimal mark of vectors: . or ,")] = None
 
@@ -67,6 +70,12 @@ class ReadOptions(LayoutOptions):
     kind: Annotated[str | None, _reading("strings, trees, bitmaps or vectors.")] = None
     tokens: Annotated[bool, _reading("Symbols are words, not characters.", "--tokens")] = False
     fold_case: Annotated[bool, _reading("Treat capitals as small letters.", "--fold-case")] = False
+    root_label: Annotated[
+        bool | None, _reading("A tree's root names its class, and is made blank.", "--root-label")
+    ] = None
+    newick_rules: Annotated[
+        bool | None, _reading("Read _ as a space, and leave out support values.", "--newick-rules/--no-newick-rules")
+    ] = None
     merge_labels: Annotated[bool, _reading("Merge labels that differ in case.", "--merge-labels/--keep-labels")] = True
     group: Annotated[
         list[str] | None, _reading("Join classes, as in even=0,2,4. May be repeated.", metavar="GROUP")
@@ -76,7 +85,8 @@ class ReadOptions(LayoutOptions):
     polarity: Annotated[str | None, _reading("Whether the ink is dark or light.")] = None
     size: Annotated[int | None, _reading("Shrink pictures with a side over this many pixels (32).")] = None
     features: Annotated[
-        list[str] | None, _reading("A column of the vectors. May be repeated.", "--feature", metavar="COLUMN")
+        list[str] | None,
+        _reading("A column of the item, or several as 2-9. May be repeated.", "--feature", metavar="COLUMN"),
     ] = None
     missing: Annotated[str | None, _reading("drop rows with a missing number, or fill it with the median.")] = None
 

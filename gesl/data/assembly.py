@@ -11,6 +11,7 @@ from gesl.data.dataset import Dataset
 from gesl.data.formats.base import Records
 from gesl.data.labels import merged_spellings
 from gesl.data.names import TOTAL, folded
+from gesl.data.roots import label_by_roots, tree_notices
 from gesl.edit.freeman import trace
 from gesl.errors import Code, InputError, Notice, counted, listed, quoted
 from gesl.kinds import kind_named
@@ -28,7 +29,7 @@ def _is_nested(value: object) -> bool:
 def kind_and_notation(records: Records) -> tuple[str, str | None]:
     """What the records hold, and the notation of their trees."""
     file, values = records.file, records.values
-    if records.kind and not isinstance(values[0], str | list | dict | bool):
+    if records.kind and (file.bare_columns or not isinstance(values[0], str | list | dict | bool)):
         return records.kind, file.layout.tree_format
     wanted = file.reading.kind or ("trees" if file.asked.tree_format else records.kind)
     if any(map(_is_nested, values)) or (wanted == "trees" and isinstance(values[0], list)):
@@ -64,7 +65,7 @@ def _share_features(contents: list[Records], notices: list[Notice]) -> tuple[str
     return tuple(compress(names, used))
 
 
-def _empty_dataset(contents: list[Records], name: str, labelled: bool, notices: list[Notice]) -> Dataset:
+def _empty_dataset(contents: list[Records], name: str, notices: list[Notice]) -> Dataset:
     """With the rules that all the files have in common."""
     first = contents[0].file
     for records in contents:
@@ -75,12 +76,16 @@ def _empty_dataset(contents: list[Records], name: str, labelled: bool, notices: 
                 f"{records.file.source.name} holds {records.kind}, but {expected} are expected. Give data of one kind."
             )
     kind, layout, reading = kind_named(expected), first.layout, replace(first.reading, groups={})
+    if reading.root_label and "root_label" not in kind.options:
+        raise InputError(f"{name} holds {kind.name}, and only a tree has a root to take the label from. Turn that off.")
     if not reading.features:
         named = layout.header or (not kind.has_edits and layout.header is not None)
         has_lists = any(isinstance(value, list) for records in contents for value in records.values)
         reading = replace(
             reading,
             kind=kind.name,
+            newick_rules=reading.newick_rules and "newick_rules" in kind.options,
+            columns=first.bare_columns,
             tokens="tokens" in kind.options and (reading.tokens or has_lists),
             item_column=layout.item_column if named else None,
             label_column=layout.label_column if named else None,
@@ -89,18 +94,25 @@ def _empty_dataset(contents: list[Records], name: str, labelled: bool, notices: 
         columns = max((records.file.bare_columns or records.file.layout.columns for records in contents), key=len)
         reading = replace(reading, features=_share_features(contents, notices), columns=columns)
         layout = replace(layout, features=reading.features)
-    return Dataset([], [] if labelled else None, kind.name, notices, [], reading, layout, name)
+    return Dataset([], None, kind.name, notices, [], reading, layout, name)
 
 
-def assemble(contents: list[Records], name: str, labels_wanted: bool, notices: list[Notice]) -> Dataset:
-    data = _empty_dataset(contents, name, labels_wanted and any(any(one.labels or ()) for one in contents), notices)
+def assemble(contents: list[Records], name: str, notices: list[Notice]) -> Dataset:
+    data = _empty_dataset(contents, name, notices)
+    if contents[0].file.wants_labels:
+        if data.reading.root_label:
+            label_by_roots(contents, data.reading)
+        data = replace(data, labels=[] if any(any(records.labels or ()) for records in contents) else None)
     remarks: dict[Remark, list[str]] = defaultdict(list)
+    sayers: dict[Notice, list[str]] = defaultdict(list)
     for records in contents:
         path = records.file.source.path
-        notices += [notice.about(path.name) if len(contents) > 1 else notice for notice in records.file.notices]
+        for notice in records.file.notices:
+            sayers[notice].append(path.name)
         file = "/".join(path.parts[-2:]) if len(contents) > 1 or not records.numbers else ""
         for index, remark in _add_records(data, records).items():
             remarks[remark].append((file + records.place(index)).removeprefix(", "))
+    notices += [notice.about(listed(names, 3)) if len(contents) > 1 else notice for notice, names in sayers.items()]
     if not data.item_kind.has_edits:
         _report_gaps(data, contents)
     if not data.items:
@@ -108,6 +120,8 @@ def assemble(contents: list[Records], name: str, labels_wanted: bool, notices: l
     for (code, text), places in remarks.items():
         count = counted(len(places), "picture" if data.images else "item")
         notices.append(Notice(code, f"{text.format(count)}: {listed(places)}."))
+    if "root_label" in data.item_kind.options:
+        notices += tree_notices(contents, data)
     labels, merges = merged_spellings(data.labels) if data.labels and data.reading.merge_labels else (data.labels, [])
     return replace(data, labels=labels, images=data.images or None, notices=notices + merges)
 

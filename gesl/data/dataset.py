@@ -8,7 +8,7 @@ import numpy as np
 
 from gesl.data.names import numbered_features
 from gesl.edit.freeman import Tracing, trace
-from gesl.errors import InputError, Notice
+from gesl.errors import InputError, Notice, listed, quoted
 from gesl.kinds import kind_named
 from gesl.kinds.base import Kind
 from gesl.kinds.reading import Reading
@@ -16,7 +16,11 @@ from gesl.kinds.reading import Reading
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """Where things are in a file: as asked for, where None leaves it to the reader, or as the reader decided."""
+    """Where things are in a file: as asked for, where None leaves it to the reader, or as the reader decided.
+
+    Of a table, `rows` are the first few as they stand in the file, and `roles` has "item", "label" or "" for each of
+    the `columns`.
+    """
 
     format: str | None = None
     encoding: str | None = None
@@ -30,6 +34,25 @@ class Layout:
     features: tuple[str, ...] = ()
     decimal: str | None = None
     tree_format: str | None = None
+    quotes: bool | None = None
+    roles: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+
+    def _columns_as(self, role: str) -> str:
+        names = [quoted(name) for name, own in zip(self.columns, self.roles, strict=True) if own == role]
+        return f"{len(names):,} columns ({names[0]} to {names[-1]})" if len(names) > 4 else listed(names)
+
+    @property
+    def summary(self) -> str:
+        """What was chosen, in one line."""
+        if "item" not in self.roles:
+            return f"The format is {quoted(self.format)}." if self.format else ""
+        items, labels, others = map(self._columns_as, ("item", "label", ""))
+        one_hot = "one-hot " if self.roles.count("label") > 1 else ""
+        parts = [f"the items from {items}", f"the {one_hot}labels from {labels}" if labels else "no labels"]
+        left_out = f", and left out {others}" if others else ""
+        header = " No row names the columns." if self.header is False else ""
+        return f"Took {' and '.join(parts)}{left_out}.{header}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,22 +5,30 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from gesl.data.archives import archive_format
 from gesl.data.dataset import Layout
+from gesl.data.formats.alignments import read_alignments
+from gesl.data.formats.arff import read_arff
 from gesl.data.formats.base import EMPTY_FILE, File, Records
 from gesl.data.formats.delimited import TABLE_ENDINGS, has_stated_separator, read_lines, read_table
-from gesl.data.formats.fasta import read_fasta
+from gesl.data.formats.fasta import has_untitled_folds, read_fasta, read_untitled_folds
+from gesl.data.formats.fastq import read_fastq
+from gesl.data.formats.fasttext import is_fasttext, read_fasttext
 from gesl.data.formats.idx import read_idx
 from gesl.data.formats.json_tables import read_json
 from gesl.data.formats.libsvm import is_libsvm, read_libsvm
 from gesl.data.formats.markup import read_document
+from gesl.data.formats.nexus import read_nexus
 from gesl.data.formats.npz import read_npz
+from gesl.data.formats.parquet import read_parquet
 from gesl.data.formats.pictures import read_picture
 from gesl.data.formats.trees import file_notation, read_trees
+from gesl.data.formats.unread import UNREAD_BINARY, UNREAD_TEXT, refuse_format
 from gesl.data.formats.workbook import read_workbook
-from gesl.data.grids import Grid
+from gesl.data.grids import Grid, check_readable
 from gesl.data.parsing import parse_table
-from gesl.data.proposal import propose
-from gesl.data.sources import Source, zip_format
+from gesl.data.proposal import propose, table_in
+from gesl.data.sources import Source
 from gesl.errors import InputError
 from gesl.kinds.notations import notation_of
 
@@ -42,28 +50,44 @@ class Format:
         return bool(re.match(self.signature, file.start) if isinstance(self.signature, str) else self.signature(file))
 
 
-def _refuse_old_workbook(file: File) -> Grid:
-    raise InputError("This is an old or password-locked Excel file. Save it as .xlsx without a password, or as CSV.")
-
-
 PICTURES = Format(
     "pictures",
     read_picture,
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP",
     (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm", ".pnm", ".heic"),
 )
+FASTA = Format("FASTA", read_fasta, r"([;#!].*\n\s*)*+>|.*\n>\S.*\n[^>]", (".fasta", ".fa", ".faa", ".fna", ".fas"))
+FASTQ = Format("FASTQ", read_fastq, r"@\S.*\n([A-Za-z.*-]+\n)++\+", (".fastq", ".fq"))
+HTML = Format("documents", partial(read_document, "html"), r"(?i)<(!doctype html|html)", (".html", ".htm"))
+XML = Format("documents", partial(read_document, "xml"), r"<\?xml", (".xml", ".xhtml", ".svg"))
+_REFUSED = [Format(name, partial(refuse_format, name, mend), signature) for name, mend, signature in UNREAD_BINARY]
+# First what its bytes give away, then what the user says is a table, then text by sure signs and by less sure ones.
 FORMATS = (
     PICTURES,
     Format("IDX", read_idx, rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]...."),
     Format("NumPy arrays", read_npz, rb"\x93NUMPY"),
-    Format("NumPy arrays", read_npz, lambda file: zip_format(file.source.content) == "npz"),
+    Format("NumPy arrays", read_npz, lambda file: archive_format(file.source.content) == "npz"),
     Format("workbook", read_workbook, rb"PK\x03\x04"),
-    Format("workbook", _refuse_old_workbook, rb"\xd0\xcf\x11\xe0"),
+    Format("Parquet", read_parquet, rb"PAR1\x15", (".parquet",)),
+    *_REFUSED,
+    Format("table", read_lines, has_stated_separator),
+    Format("ARFF", read_arff, r"(?i)(%.*\n\s*)*+@relation\s", (".arff",)),
+    Format("NEXUS", read_nexus, r"(?i)#nexus\b", (".nex", ".nexus", ".nxs")),
+    Format("Stockholm", partial(read_alignments, "Stockholm"), r"# STOCKHOLM \d", (".sto", ".stk", ".stockholm")),
+    Format(
+        "Clustal",
+        partial(read_alignments, "Clustal"),
+        r"CLUSTAL\b.*\n\s*\n|(MUSCLE|PROBCONS|MSAPROBS|Kalign)\b.* alignment",
+    ),
+    FASTQ,
+    *(Format(name, partial(refuse_format, name, mend), signature) for name, mend, signature in UNREAD_TEXT),
+    Format("fastText", read_fasttext, is_fasttext),
     Format("LIBSVM", read_libsvm, is_libsvm),
-    Format("table", read_lines, has_stated_separator, TABLE_ENDINGS),
-    Format("FASTA", read_fasta, r"([;#!].*\n\s*)*>|.*\n>\S.*\n[^>]", (".fasta", ".fa", ".faa", ".fna", ".fas")),
-    Format("documents", partial(read_document, "html"), r"(?i)<(!doctype html|html)", (".html", ".htm")),
-    Format("documents", partial(read_document, "xml"), r"<\?xml", (".xml", ".xhtml", ".svg")),
+    Format("table", read_lines, lambda file: file.source.suffix in TABLE_ENDINGS),
+    FASTA,
+    Format("RNA structures", read_untitled_folds, has_untitled_folds),
+    HTML,
+    XML,
     Format("JSON", read_json, lambda file: notation_of(file.start) == "json", (".json", ".jsonl", ".ndjson")),
     Format("trees", read_trees, file_notation),
     Format("table", read_lines, b""),
@@ -78,14 +102,24 @@ def _format_of(file: File) -> Format:
 
 def file_records(file: File) -> Records:
     content = _format_of(file).read(file)
-    return content if isinstance(content, Records) else parse_table(*propose(file, _with_rows(content)))
+    return (
+        content
+        if isinstance(content, Records)
+        else parse_table(table := table_in(file, _with_rows(content)), propose(table))
+    )
 
 
 def table_grid(file: File) -> Grid:
     """A file that must be a table."""
     found = _format_of(file)
-    grid = found.read(file) if found.name in ("workbook", "JSON") else read_table(file)
+    grid = (
+        found.read(file)
+        if found.read in (read_workbook, read_parquet, read_arff, read_json) or found in _REFUSED
+        else read_table(file)
+    )
     assert isinstance(grid, Grid)
+    if grid.has_unreadable:
+        check_readable(grid.rows, grid.numbers, range(max(map(len, grid.rows))))
     grid.layout = file.layout
     return _with_rows(grid)
 

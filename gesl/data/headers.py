@@ -4,9 +4,14 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from random import Random
+
+import numpy as np
 
 from gesl.data.grids import Grid, Row
 from gesl.data.names import ITEM_NAMES, LABEL_NAMES, PIXEL_NAME, folded, is_identifier
+from gesl.errors import InputError, quoted
+from gesl.kinds.notations import notation_of
 from gesl.kinds.numbers import is_missing, meanings
 
 _SAMPLE_CELLS = 40_000
@@ -25,6 +30,10 @@ class Column:
     codes: bool
     counts_up: bool
     length: float
+    letters: bool
+    # Of its numbers, whatever their signs.
+    median: float
+    largest: float
 
     @classmethod
     def of(cls, cells: Row) -> "Column":
@@ -38,6 +47,7 @@ class Column:
         present = {text: meanings(text) for text in counts if not is_missing(text)}
         numbers = {text: min(found.values(), key=abs) for text, found in present.items() if found}
         whole = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 12]
+        sizes = sorted(map(abs, numbers.values())) or [0]
         return cls(
             distinct=len(counts),
             filled=len(texts),
@@ -46,7 +56,14 @@ class Column:
             codes=all(map(str.isdigit, present)) and any(map(_CODE.fullmatch, present)),
             counts_up=len(whole) == len(counts) == len(texts) > 2 and whole == sorted(whole),
             length=sum(map(len, texts)) / max(1, len(texts)),
+            letters=all(len(text) == 1 for text in counts) and 2 * len(numbers) < len(counts),
+            median=sizes[len(sizes) // 2],
+            largest=sizes[-1],
         )
+
+    @property
+    def has_classes(self) -> bool:
+        return 1 < self.distinct <= self.filled / 2
 
     @property
     def repeats(self) -> bool:
@@ -54,8 +71,13 @@ class Column:
         return 0 < self.distinct <= self.filled / 2 or (self.distinct > 0 and self.filled < 8)
 
 
+def sampled(rows: list[Row], count: int) -> list[Row]:
+    """Always the same ones, in their order. Even steps would meet only one class where classes take turns."""
+    return [rows[at] for at in sorted(Random(0).sample(range(len(rows)), min(count, len(rows))))]
+
+
 def profile(rows: list[Row], width: int) -> list[Column]:
-    sample = rows[:: max(1, len(rows) // max(50, _SAMPLE_CELLS // max(width, 20)))]
+    sample = sampled(rows, max(100, _SAMPLE_CELLS // max(width, 10)))
     return [Column.of([row[index] for row in sample if index < len(row)]) for index in range(width)]
 
 
@@ -138,16 +160,40 @@ def find_header(grid: Grid, header: bool | None, wanted: set[str]) -> tuple[int,
     columns = profile(rest, len(first))
     numeric = [at for at, column in enumerate(columns) if column.numeric]
     worded = [at for at in numeric if is_word(first[at])]
-    # One word among numbers may be a slip in the first row, unless it is a name that people use.
-    if worded and (known or 2 * len(worded) >= len(numeric)) and not recurs(worded[0]):
-        return start, True, known or len(worded) > 1
     # A header's entry in the column of classes is no class.
     classes = min(range(len(first)), key=lambda at: (columns[at].distinct < 2, columns[at].distinct or math.inf))
+    # One word among numbers may be a slip or a name in the first row, unless it is a name that people use.
+    is_slip = len(worded) == 1 and not known and columns[classes].has_classes and recurs(classes)
+    if worded and (known or 2 * len(worded) >= len(numeric)) and not recurs(worded[0]) and not is_slip:
+        return start, True, known or len(worded) > 1
     looks_named = 0 < 2 * columns[classes].distinct <= len(rest) and filled(first) > 1 and is_word(first[classes])
     if len(numeric) > 1:
         digits = [name for name in names if name.isdigit()]
         counts_columns = len(digits) >= max(3, len(numeric) - 1) and digits == [*map(str, range(len(digits)))]
         names_labels = any(name in LABEL_NAMES and not recurs(at) for at, name in enumerate(names))
-        looks_named = looks_named and classes not in numeric and not recurs(classes)
+        # Numbers that name columns, such as years or wavelengths, go up in even steps.
+        steps = np.diff([meanings(first[at]).get(".", np.nan) for at in numeric])
+        is_scale = len(steps) > 1 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.1)
+        looks_named = looks_named and is_scale and classes not in numeric and not recurs(classes)
         return start, counts_columns or names_labels or looks_named, False
-    return start, not recurs(classes) and (known or looks_named), known
+    if recurs(classes) or known or not looks_named:
+        return start, known and not recurs(classes), known
+    if 2 * sum(map(recurs, range(len(first)))) > len(first) or any(
+        _is_like(first[at], rest, at) for at in range(len(first))
+    ):
+        return start, False, False
+    if [*Counter(folded(row[classes]) for row in rest if classes < len(row)).values()].count(1) > 1:
+        raise InputError(
+            f"{grid.unit.capitalize()} {grid.numbers[start]} may name the columns, or be an item of the rare class "
+            f"{quoted(first[classes])}. Say whether there is a header (--header or --no-header)."
+        )
+    return start, True, False
+
+
+def _is_like(cell: object, rows: list[Row], at: int) -> bool:
+    """Whether a cell is no name, but a number, a tree, a sentence, or a sequence of the letters below it."""
+    if not isinstance(cell, str) or not cell:
+        return False
+    letters = {letter for row in rows[:200] if at < len(row) for letter in str(row[at])}
+    is_sequence = {*cell} <= letters and len(cell) >= (3 if len(letters) <= 6 else 14) and len(letters) <= 26
+    return bool(is_sequence or len(cell) > 60 or notation_of(cell) or (len(cell) > 1 and meanings(cell)))

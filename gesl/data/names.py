@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from gesl.errors import InputError, listed, quoted
 
@@ -14,9 +15,17 @@ ITEM_RANKING = (
     *("word", "words", "chain", "tokens", "sentence", "surname", "texte", "mot", "wort", "name", "code"),
 )
 LABEL_NAMES, ITEM_NAMES = frozenset(LABEL_RANKING), frozenset(ITEM_RANKING)
+# A name or a code may be the item, but as often it only identifies one.
+VAGUE_ITEM_NAMES = frozenset({"name", "code"})
+NO_COLUMN = "none"
+MEASURE = re.compile(
+    r"(.*[ _.])?(len|length|size|counts?|freq|frequency|weight|mass|age|start|end|position)|(n|num|len|length)[ _].*|n"
+)
+SERIAL_NAME = re.compile(r"|.*(sample|number|code|accession|case|patient|subject|serial|record|key).*")
+PART = re.compile(r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev|part|batch|chunk")
 PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _]?\d+(_\d+)?|\d+x\d+")
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
-_IDENTIFIER = re.compile(r"|id|no\.?|nr\.?|index|idx|row|unnamed: \d+|.*[ _.]id|id[ _].*")
+_IDENTIFIER = re.compile(r"|id|no\.?|nr\.?|index|idx|row|unnamed: \d+|__index_level_\d+__|.*[ _.]id|id[ _].*")
 
 
 def folded(name: object) -> str:
@@ -41,4 +50,20 @@ def column_number(wanted: str, names: Sequence[str]) -> int:
 
 
 def column_numbers(wanted: Sequence[str], names: Sequence[str]) -> list[int]:
-    return list(dict.fromkeys(column_number(one, names) for one in wanted))
+    """Each may also be a run of columns, such as 2-61, or several such as 2-9,12."""
+    found: list[int] = []
+    for one in wanted:
+        if one in names or not re.fullmatch(r"\d+([-,]\d+)+", one):
+            found.append(column_number(one, names))
+            continue
+        numbers = [str(at + 1) for at in range(len(names))]
+        for run in one.split(","):
+            ends = [column_number(end, numbers) for end in run.split("-")]
+            found += range(min(ends), max(ends) + 1)
+    return list(dict.fromkeys(found))
+
+
+def column_runs(columns: Sequence[int]) -> str:
+    """Indices as `column_numbers` reads them."""
+    runs = [[at for _, at in run] for _, run in groupby(enumerate(columns), lambda pair: pair[1] - pair[0])]
+    return ",".join(f"{run[0] + 1}-{run[-1] + 1}" if len(run) > 1 else str(run[0] + 1) for run in runs)

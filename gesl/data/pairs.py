@@ -55,6 +55,7 @@ def read_pairs(
     header: bool | None = None,
     sheet: str | None = None,
     tree_format: str | None = None,
+    quotes: bool | None = None,
 ) -> Pairs:
     """Read pairs of strings or trees that were judged alike or not.
 
@@ -62,7 +63,7 @@ def read_pairs(
     ----------
     source : path or open file
         One table with the columns left, right and perhaps same, or with just those in that order.
-    kind, tokens, fold_case, encoding, separator, header, sheet, tree_format : optional
+    kind, tokens, fold_case, encoding, separator, header, sheet, tree_format, quotes : optional
         As for `read`.
 
     Examples
@@ -74,7 +75,9 @@ def read_pairs(
     """
     if kind is not None:
         check_choice("The kind of a pair's items", kind, ("strings", "trees"))
-    asked = asked_layout(encoding=encoding, separator=separator, header=header, sheet=sheet, tree_format=tree_format)
+    asked = asked_layout(
+        encoding=encoding, separator=separator, header=header, sheet=sheet, tree_format=tree_format, quotes=quotes
+    )
     sources, name = collect(source), name_of(source)
     with located(name):
         if len(sources) != 1:
@@ -86,7 +89,7 @@ def read_pairs(
     values = table.cells(left) + table.cells(right)
     kind, notation = kind_and_notation(Records(file, values))
     tokens = "tokens" in kind_named(kind).options and (bool(tokens) or any(isinstance(one, list) for one in values))
-    reading = Reading(kind=kind, tokens=tokens, fold_case=bool(fold_case))
+    reading = Reading(kind=kind, tokens=tokens, fold_case=bool(fold_case), newick_rules=notation is not None)
     alike = None if same is None else [_ANSWERS.get(answer, False) for answer in answers if answer]
     pairs, unjudged, lone = Pairs([], [], alike, reading, file.notices, name), [], []
     for row, number, answer in zip(table.rows, table.numbers, answers, strict=True):

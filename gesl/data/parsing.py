@@ -1,22 +1,33 @@
 """A table to its records, strictly by the roles that were proposed. Nothing is guessed here."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
 from gesl import limits
 from gesl.data.arrays import greys, nameless_vectors
 from gesl.data.formats.base import Records
-from gesl.data.grids import Row
-from gesl.data.proposal import Roles
+from gesl.data.grids import Row, check_readable
+from gesl.data.proposal.roles import Roles
 from gesl.data.tables import Table
 from gesl.errors import InputError, counted
-from gesl.kinds.numbers import meanings, row_cells
+from gesl.kinds.json_values import as_text
+from gesl.kinds.numbers import as_bit, meanings, row_cells
 
 
 def _cells(table: Table, columns: list[int]) -> Row:
     table.file.decide(item_column=table.names[columns[0]])
     return table.cells(columns[0])
+
+
+def _symbols(table: Table, columns: list[int]) -> list[str] | list[list[str]]:
+    """Single letters make a string, and longer cells a list of tokens."""
+    table.file.bare_columns = tuple(table.names[at] for at in columns)
+    rows = [[as_text(row[at]) for at in columns if row[at] != ""] for row in table.rows]
+    if table.file.reading.tokens or any(len(cell) > 1 for row in rows for cell in row):
+        return rows
+    return ["".join(row) for row in rows]
 
 
 def _packed(table: Table, columns: list[int]) -> list[np.ndarray]:
@@ -39,6 +50,8 @@ def _numbers(table: Table, columns: list[int]) -> list[np.ndarray]:
 
 
 def _pixels(table: Table, columns: list[int]) -> list[np.ndarray]:
+    if table.file.asked.features or table.remembered_columns():
+        table.file.bare_columns = tuple(table.names[at] for at in columns)
     blocks = [slice(at, at + 2_000) for at in range(0, len(table.rows), 2_000)]
     shades = np.concatenate([table.matrix(columns, block, usual_point=True).astype(np.float32) for block in blocks])
     if len(gaps := np.flatnonzero(np.isnan(shades).any(axis=1))):
@@ -46,13 +59,43 @@ def _pixels(table: Table, columns: list[int]) -> list[np.ndarray]:
     return greys(shades)
 
 
-_FORM_PARSERS = {"cell": _cells, "packed": _packed, "numbers": _numbers, "pixels": _pixels}
+_FORM_PARSERS: dict[str, Callable[[Table, list[int]], Row]] = {
+    "cell": _cells,
+    "symbols": _symbols,
+    "packed": _packed,
+    "numbers": _numbers,
+    "pixels": _pixels,
+}
+
+
+def _one_hot_labels(table: Table, columns: list[int]) -> list[str]:
+    """The name of the column with the 1, or its place from 0. A row of zeros has no label."""
+    names = [table.written_names[at] or str(place) for place, at in enumerate(columns)]
+    labels = []
+    for row, number in zip(table.rows, table.numbers, strict=True):
+        bits = [as_bit(row[at]) if row[at] != "" else 0 for at in columns]
+        if sum(bits) not in (0, 1):
+            raise InputError(
+                f"The columns {table.title(columns)} are not one-hot in {table.unit} {number}. "
+                "Put one 1 among zeros there, or choose one label column."
+            )
+        labels.append(names[bits.index(1)] if any(bits) else "")
+    return labels
+
+
+def table_labels(table: Table, columns: list[int]) -> list[str] | None:
+    if len(columns) > 1:
+        return _one_hot_labels(table, columns)
+    labels = table.labels(columns[0] if columns else None)
+    # NumPy saves the class 1 as 1.000000000000000000e+00.
+    if labels and all(re.fullmatch(r"-?\d\.\d+e[-+]\d+", text) for text in set(labels)):
+        return [f"{meanings(text)['.']:.15g}" for text in labels]
+    return labels
 
 
 def parse_table(table: Table, roles: Roles) -> Records:
-    values, labels = _FORM_PARSERS[roles.form](table, roles.items), table.labels(roles.label)
-    # NumPy saves the class 1 as 1.000000000000000000e+00.
-    if labels and roles.form == "numbers" and all(re.fullmatch(r"-?\d\.\d+e[-+]\d+", text) for text in set(labels)):
-        labels = [f"{meanings(text)['.']:.15g}" for text in labels]
-    table.file.decide(label_column=None if roles.label is None else table.names[roles.label])
-    return Records(table.file, values, labels, table.numbers, table.unit, roles.kind)
+    labelled = roles.labels if table.file.wants_labels else []
+    if table.has_unreadable:
+        check_readable(table.rows, table.numbers, [*roles.items, *labelled])
+    values = _FORM_PARSERS[roles.form](table, roles.items)
+    return Records(table.file, values, table_labels(table, labelled), table.numbers, table.unit, roles.kind)

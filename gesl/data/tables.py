@@ -1,6 +1,7 @@
 """A grid as a table: rows of one width under named columns, without titles, units and totals."""
 
 import re
+import reprlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
@@ -10,13 +11,20 @@ from gesl import limits
 from gesl.data.formats.base import File
 from gesl.data.grids import Grid, Row
 from gesl.data.headers import filled, find_header, is_word, profile
-from gesl.data.names import TOTAL, folded, is_identifier
+from gesl.data.names import LABEL_NAMES, SERIAL_NAME, TOTAL, column_runs, folded, is_identifier
 from gesl.errors import InputError, counted, quoted
 from gesl.kinds.json_values import as_text
-from gesl.kinds.numbers import meanings, number_columns
+from gesl.kinds.notations import common_notation
+from gesl.kinds.numbers import Number, meanings, number_columns
 
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _NOTE_ROWS = 10
+_SHOWN_ROWS, _SHOWN_LETTERS = 6, 200
+
+
+def _shown(rows: list[Row], width: int) -> tuple[tuple[str, ...], ...]:
+    texts = ([cell if isinstance(cell, str) else reprlib.repr(cell) for cell in row] for row in rows[:_SHOWN_ROWS])
+    return tuple(tuple(str(text[:_SHOWN_LETTERS]) for text in [*row, *[""] * width][:width]) for row in texts)
 
 
 def _used(row: Row) -> int:
@@ -28,6 +36,10 @@ class Table:
 
     def __init__(self, file: File, grid: Grid, header: bool | None, expected: Iterable[str | None] = ()) -> None:
         self.file, self.unit = file, grid.unit
+        self.stated_label, self.has_unreadable = grid.label, grid.has_unreadable
+        # Until the header is found, so that a refusal can show them.
+        numbered = tuple(f"column {at + 1}" for at in range(max(map(len, grid.rows[:_SHOWN_ROWS]))))
+        file.decide(columns=numbered, rows=_shown(grid.rows, len(numbered)), roles=("",) * len(numbered))
         wanted = {name for name in map(folded, expected) if name and not meanings(name)}
         start, self.has_header, sure = find_header(grid, header, wanted)
         file.note_each("left_out", f"Skipped the title in {grid.unit}", grid.numbers[:start])
@@ -52,7 +64,9 @@ class Table:
             for index, name in enumerate(self.written_names)
         ]
         self.columns = profile(self.rows, width)
-        file.decide(header=self.has_header, columns=tuple(self.names))
+        file.decide(
+            header=self.has_header, columns=tuple(self.names), rows=_shown(self.rows, width), roles=("",) * width
+        )
 
     def _skip(self, what: str, rows: Collection[int]) -> None:
         if rows:
@@ -69,6 +83,8 @@ class Table:
         widths = Counter(map(_used, self.rows))
         common = max(1, *(width for width in widths if 4 * widths[width] >= max(widths.values())))
         width = max(_used(first), min(common, len(first))) if self.has_header else common
+        if self.has_header:  # blank names at its end may have remarks under them
+            width = max([width, *(_used(row) for row in self.rows if width < len(row) <= len(first))])
         if self.unit != "line":  # only a separator in the text can be a stray one
             width = max(width, *widths)
         limits.check_cell_count(width * len(self.rows))
@@ -137,12 +153,65 @@ class Table:
         column, name = self.columns[index], self.written_names[index]
         if column.numeric and column.fractions:
             return False
+        if len(self.columns) > 2 and SERIAL_NAME.fullmatch(folded(name)) and self._holds_serial_numbers(index):
+            return True
         if name:
             return is_identifier(name)
         is_index = self.has_header and not index and column.distinct == column.filled
         return len(self.columns) > 2 and (column.counts_up or is_index)
 
+    def _holds_serial_numbers(self, index: int) -> bool:
+        """At an end, whole numbers that hardly repeat, and that number the rows or dwarf every other column."""
+        column = self.columns[index]
+        if (
+            index not in (0, len(self.columns) - 1)
+            or not column.numeric
+            or not 0.75 * column.filled <= column.distinct > 5
+        ):
+            return False
+        others = max(other.largest for other in self.columns if other is not column)
+        if column.median >= max(1_000, 20 * others):
+            return True
+        counted_rows = {str(number) for number in range(len(self.rows) + 1)}
+        return len(self.rows) > 9 and len({*map(str, self.cells(index))} & counted_rows) == len(self.rows)
+
+    def is_sparse(self, index: int) -> bool:
+        return 2 * self.columns[index].filled < max(column.filled for column in self.columns)
+
+    def is_spare(self, index: int) -> bool:
+        """Whether a header leaves a column unnamed, while it names the labels and more, or while little is in it."""
+        if not self.has_header or self.written_names[index] or self.is_identifier(index):
+            return False
+        names = {folded(name) for name in self.written_names if not is_identifier(name)}
+        return self.is_sparse(index) or (len(names) > 1 and not names.isdisjoint(LABEL_NAMES))
+
     def candidates(self) -> list[int]:
-        """Columns that hold something, other than identifiers."""
+        """Columns that hold something, other than identifiers and unnamed remarks."""
         used = [index for index, column in enumerate(self.columns) if column.filled or self.written_names[index]]
-        return [index for index in used if not self.is_identifier(index)] or used or [0]
+        return [index for index in used if not (self.is_identifier(index) or self.is_spare(index))] or used or [0]
+
+    def holds_trees(self, index: int) -> bool:
+        return bool(common_notation([row[index] for row in self.rows[:20] if isinstance(row[index], str)]))
+
+    def holds_number_lists(self, index: int) -> bool:
+        cells = self.cells(index)
+        if not all(isinstance(cell, list) and len(cell) == len(cells[0]) > 1 for cell in cells):
+            return False
+        return all(isinstance(number, Number | None) for cell in cells for number in cell)
+
+    def remembered_columns(self) -> list[int]:
+        """Those that a model's strings or pictures were put together from, if this table has them."""
+        wanted = self.file.reading.columns
+        if len(wanted) == len(self.names) and not self.has_header:
+            return list(range(len(wanted)))
+        return [self.names.index(name) for name in wanted] if {*wanted} <= {*self.names} else []
+
+    def title(self, columns: Sequence[int]) -> str | None:
+        """As the user would ask for them."""
+        return self.names[columns[0]] if len(columns) == 1 else column_runs(columns) or None
+
+    def show_roles(self, items: Sequence[int], labels: Sequence[int]) -> None:
+        roles = dict.fromkeys(items, "item") | dict.fromkeys(labels, "label")
+        self.file.decide(
+            roles=tuple(roles.get(at, "") for at in range(len(self.names))), label_column=self.title(labels)
+        )

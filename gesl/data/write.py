@@ -21,6 +21,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
 # Apostrophes in front count too, so that taking one off again always gives the text back.
 _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)'*(\s*[=+\-@]|[\t\r])")
+_LIKE_AN_ESCAPE = re.compile(r"(?i)_(?=x[0-9a-f]{4}_)")  # a workbook reads _x000D_ as a carriage return
 _CELL_LIMIT = 32_767
 
 
@@ -81,6 +82,7 @@ def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
         cells = [WriteOnlyCell(sheet, value) for value in row]
         for cell in cells:
             if isinstance(cell.value, str):
+                cell.value = _LIKE_AN_ESCAPE.sub("_x005F_", cell.value)
                 cell.data_type, cell.number_format = "s", "@"
                 cell.quotePrefix = cell.value != cell.value.strip()
         sheet.append(cells)

@@ -13,9 +13,13 @@ from gesl.kinds.json_values import as_text, json_values
 
 Node = TypeVar("Node")
 
-NEWICK_TOKEN = re.compile(r"\s+|\[[^\]]*+\]|'(?:[^']|'')*+'|[(),;:]|[^\s(),;:\[\]'][^(),;:\[\]]*|.", re.DOTALL)
+NEWICK_TOKEN = re.compile(
+    r"""\s+|\[[^\]]*+\]|'(?:[^']|'')*+'|"(?:[^"]|"")*+"|[(),;:]|[^\s(),;:\[\]'"][^(),;:\[\]]*|.""", re.DOTALL
+)
+_SUPPORT = re.compile(r"[\d.]+([eE][-+]?\d+)?%?(/[-\d.eE]*)*")
 _PARENTHESES_TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
-_DOT_BRACKET = re.compile(r"([.()\[\]{}<>]+)(?:\s+\(\s*-?[\d.]+\))?")
+_DOT_BRACKET = re.compile(r"([.()\[\]{}<>A-Za-z&,:_~-]+)(?:\s+[(\[{]\s*-?\d[^()]*[)\]}])?")
+_ALL_ROUND = str.maketrans("<[{>]}", "((()))")
 _LABEL_KEYS = ("label", "name", "tag", "type", "value")
 
 
@@ -30,8 +34,20 @@ def parse_braces(text: str) -> Tree:
     return Tree.parse(text)
 
 
-def parse_newick(text: str) -> Tree:
-    """Names become labels, also numeric inner ones. Branch lengths and comments are left out."""
+def _newick_name(token: str, is_inner: bool, by_the_rules: bool) -> str:
+    if (quote := token[0]) in "'\"":
+        return token[1:-1].replace(2 * quote, quote)
+    if not by_the_rules:
+        return token
+    return "" if is_inner and _SUPPORT.fullmatch(token) else token.replace("_", " ")
+
+
+def parse_newick(text: str, by_the_rules: bool = True) -> Tree:
+    """Names become labels. Branch lengths and comments are left out.
+
+    By the format's rules, an underscore outside quotes is a space, and a number in place of an inner name is a
+    support value, which is left out too.
+    """
     builder = _BoundedBuilder()
     builder.open()
     state = "fresh"  # then "closed" after its children, "named", "colon" and "measured"
@@ -39,7 +55,7 @@ def parse_newick(text: str) -> Tree:
         token, place = match[0], f"at character {match.start() + 1}"
         if token.isspace() or (token[0] == "[" and len(token) > 1):
             continue
-        if token in ("'", "[", "]"):
+        if token in ("'", '"', "[", "]"):
             raise InputError(f"The {quoted(token)} {place} has no partner. Close it, or quote the name.")
         if state == "ended":
             raise InputError(f"More follows the tree's semicolon {place}. Give one tree here.")
@@ -65,7 +81,7 @@ def parse_newick(text: str) -> Tree:
                     )
                 state = "measured"
             elif state in ("fresh", "closed"):
-                builder.name(token[1:-1].replace("''", "'") if token[0] == "'" else word)
+                builder.name(_newick_name(token if token[0] in "'\"" else word, state == "closed", by_the_rules))
                 state = "named"
             else:
                 raise InputError(f"The node has a second name, {quoted(word)}, {place}. Put a comma between them.")
@@ -140,14 +156,31 @@ def parse_json(text: str) -> Tree:
     return tree_from_json(values[0][1])
 
 
+def _has_paired_letters(structure: str) -> bool:
+    return sorted(re.findall("[a-z]", structure)) == sorted(map(str.lower, re.findall("[A-Z]", structure)))
+
+
+def _is_dot_bracket(text: str) -> bool:
+    """With a dot among brackets, or with WUSS's hairpin."""
+    match = _DOT_BRACKET.fullmatch(text)
+    if not match or not _has_paired_letters(structure := match[1]):
+        return False
+    if re.search("[,:_~-]", structure):
+        return bool(re.search("<[_.]*_[_.]*>", structure))
+    return "." in structure and ("(" in structure or not re.search("[A-Za-z]", structure))
+
+
 def parse_dot_bracket(text: str) -> Tree:
     """An RNA structure as a root R with stems S, each ending in a hairpin H, bulge B, inner loop I or multiloop M.
 
-    Brackets other than round ones mark pseudoknots, which no tree can hold, and count as unpaired.
+    Other brackets and letters, as in AA..aa, mark pseudoknots, which no tree can hold, and count as unpaired. In WUSS,
+    which has more signs for what is unpaired, and where all brackets are angled, every bracket is a pair.
     """
-    if not (match := _DOT_BRACKET.fullmatch(text.strip())):
-        raise InputError(f"{quoted(text)} is not in dot-bracket notation. Use only dots and brackets.")
+    if not (match := _DOT_BRACKET.fullmatch(text.strip())) or not _has_paired_letters(match[1]):
+        raise InputError(f"{quoted(text)} is not in dot-bracket notation. Use dots, brackets, and letters in pairs.")
     structure, partner = match[1], {}
+    if re.search("[:_]", structure) or not {*structure} & {*"([{"}:
+        structure = structure.translate(_ALL_ROUND)
     opened: list[int] = []
     inside: dict[int, list[int]] = {-1: []}
     for at, mark in enumerate(structure):
@@ -223,7 +256,7 @@ PARSERS: dict[str, Callable[[str], Tree]] = {
 def notation_of(text: str) -> str | None:
     """The notation that one value seems to be in, judged loosely so that a broken tree gets its parser's message."""
     text = text.strip()
-    if _DOT_BRACKET.fullmatch(text) and "." in text:
+    if _is_dot_bracket(text):
         return "dot-bracket"
     if re.match(r'\{\s*"[^"]*"\s*:|\[\s*["\[{]', text):
         return "json"

@@ -53,6 +53,14 @@ def meanings(cell: object) -> dict[str, float]:
     return found
 
 
+def as_bit(cell: object) -> float:
+    """0 or 1, however it is written, or else NaN."""
+    if isinstance(cell, str | bool) and (word := str(cell).lower()) in ("true", "false"):
+        return float(word == "true")
+    number = min(meanings(cell).values(), default=math.nan)
+    return number if number in (0, 1) else math.nan
+
+
 def _unformatted_column(cells: Sequence[Any]) -> tuple[np.ndarray, set[str]] | None:
     """The quick way, for a column as programs write it."""
     try:

@@ -16,6 +16,9 @@ class Reading:
 
     The column names are only tried first in a new file. `groups` renames classes, and drops those it maps to None.
     Vectors are made of the columns named in `features`; a new file without names is matched to `columns` by position.
+    Strings and pictures that were put together from several columns have those in `columns`. With `root_label`, a
+    tree's root names its class, and is made blank. `newick_rules` reads underscores as spaces and leaves out support
+    values; `read` turns it on for trees, unless it is given a reading of trees.
 
     Examples
     --------
@@ -37,6 +40,8 @@ class Reading:
     features: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     missing: str = "drop"
+    root_label: bool = False
+    newick_rules: bool = False
 
     def __post_init__(self) -> None:
         for name in ("features", "columns"):

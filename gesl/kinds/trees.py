@@ -12,7 +12,7 @@ from gesl.edit.tree import Tree
 from gesl.errors import InputError
 from gesl.kinds.base import Kind
 from gesl.kinds.drawings import Drawing, tree_drawing
-from gesl.kinds.notations import PARSERS, notation_of, tree_from_json
+from gesl.kinds.notations import PARSERS, notation_of, parse_newick, tree_from_json
 from gesl.kinds.reading import Reading
 from gesl.kinds.strings import normal_text
 
@@ -22,7 +22,7 @@ _FILLS = {"change": "#F5EC86", "delete": "#F2B88A", "insert": "#A9D8F4"}
 class Trees(Kind):
     name = "trees"
     is_pictured = True
-    options = ("tree_format", "fold_case")
+    options = ("tree_format", "fold_case", "root_label", "newick_rules")
     unit = "node"
     prompt = "A tree, in braces or in Newick"
 
@@ -30,8 +30,11 @@ class Trees(Kind):
         if isinstance(value, str):
             if not value.strip():
                 raise InputError("The tree is empty. Write at least a root, such as {a}.")
-            value = PARSERS[notation or notation_of(value) or "braces"](value)
+            notation = notation or notation_of(value) or "braces"
+            value = parse_newick(value, reading.newick_rules) if notation == "newick" else PARSERS[notation](value)
         tree = value if isinstance(value, Tree) else tree_from_json(value)
+        if reading.root_label:
+            tree = Tree(("", *tree.labels[1:]), tree.sizes)
         if reading.fold_case:
             return Tree(tuple(normal_text(label, reading) for label in tree.labels), tree.sizes)
         return tree

@@ -1,14 +1,18 @@
 """Files built in memory, as an upload gives them."""
 
 import io
+import tarfile
 import zipfile
 
 import numpy as np
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from PIL import Image
 
 import gesl
+from gesl.data.write import plain_value
 
 WORDS = [("dutch", word) for word in ("molen", "fiets", "gracht")] + [("french", w) for w in ("forêt", "œuf", "été")]
 
@@ -40,8 +44,8 @@ def lines(pattern, rows=WORDS):
 
 
 def rows_of(data):
-    items = [str(item) if data.kind == "trees" else item for item in data.items]
-    return list(zip(data.labels, items, strict=True))
+    items = [plain_value(item) for item in data.items]
+    return list(zip(data.labels or [None] * len(items), items, strict=True))
 
 
 def noticed(data, *words):
@@ -76,4 +80,20 @@ def saved(image, form="PNG", **options):
 def npz(**arrays):
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
+    return content.getvalue()
+
+
+def tarred(files, compression=""):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode=f"w:{compression}") as archive:
+        for name, inner in files.items():
+            member, data = tarfile.TarInfo(name), inner.encode() if isinstance(inner, str) else inner
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return content.getvalue()
+
+
+def parquet(columns, **options):
+    content = io.BytesIO()
+    pq.write_table(pa.table(columns), content, **options)
     return content.getvalue()

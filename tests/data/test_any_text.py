@@ -12,7 +12,7 @@ from gesl import InputError, Reading, Tree
 from gesl.data.pairs import read_pairs
 from gesl.kinds import to_item
 from gesl.kinds.notations import PARSERS
-from tests.data.making import WORDS, npz, read, saved, upload, workbook, zipped
+from tests.data.making import WORDS, npz, parquet, read, saved, tarred, upload, workbook, zipped
 
 PIECES = [
     *"(){}[]<>,;:|'\"\\/#.-=? \t\n\n\n",
@@ -49,6 +49,12 @@ OPTIONS = st.sampled_from(
         *[{}] * 4,
         *({"kind": kind} for kind in ("strings", "trees", "bitmaps", "vectors")),
         *({"labels": False}, {"tokens": True}, {"header": True}, {"header": False}, {"features": [1]}),
+        *(
+            {"root_label": True},
+            {"label_column": "1-2"},
+            {"label_column": "none"},
+            {"kind": "strings", "features": "1-2"},
+        ),
         {"reading": Reading(kind="vectors", features=("x", "y"), columns=("x", "y", "label"), label_column="label")},
     ]
 )
@@ -75,7 +81,11 @@ def test_tree_parsers(notation, text):
 
 
 @settings(max_examples=400)
-@given(TEXTS | TABLES, st.sampled_from(["a.csv", "a.tsv", "a.txt", "a.fasta", "a.nwk", "a.json"]), OPTIONS)
+@given(
+    TEXTS | TABLES,
+    st.sampled_from(["a.csv", "a.tsv", "a.txt", "a.fasta", "a.nwk", "a.json", "a.nex", "a.arff", "a.fq", "a.sto"]),
+    OPTIONS,
+)
 def test_text_files(text, name, options):
     check_reading(text, name, options)
 
@@ -96,6 +106,9 @@ BINARY = {
     **{f"a.{form}": saved(PICTURE, form) for form in ("png", "gif", "bmp", "tiff", "jpeg", "webp", "ppm")},
     "a.npz": npz(images=[PICTURE], labels=[1]),
     "a.xlsx": workbook(Sheet=WORDS),
+    "a.tar": tarred({"a/1.txt": "one", "b/2.txt": "two"})[:2_048],
+    "a.tar.xz": tarred({"a/1.txt": "one", "b/2.txt": "two"}, "xz"),
+    "a.parquet": parquet({"label": ["a", "b"], "text": ["one", "two"]}),
     "a.zip": zipped({"a/1.txt": "one", "b/2.txt": "two"}),
 }
 

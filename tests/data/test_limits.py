@@ -1,14 +1,20 @@
+import bz2
 import gzip
+import io
+import lzma
 import struct
+import tarfile
 import tracemalloc
 import zlib
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import gesl
 from gesl import limits
-from tests.data.making import read, refusal, saved, upload, zipped
+from tests.data.making import parquet, read, refusal, saved, tarred, upload, zipped
 
 
 def peak_of_refusal(words, content, name):
@@ -33,6 +39,49 @@ def test_archives_are_measured_before_they_are_unpacked(monkeypatch):
     block = bytes(1_000_000)
     assert peak_of_refusal("Unpacked", gzip.compress(block) * 40, "a.csv.gz") < 20e6
     assert peak_of_refusal("Unpacked", zipped({f"{at}.txt": block for at in range(40)}), "a.zip") < 1e6
+
+
+@pytest.mark.parametrize("compress", [bz2.compress, partial(lzma.compress, preset=0)])
+def test_other_compressions_are_measured_too(compress, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 30_000_000)
+    assert peak_of_refusal("Unpacked", compress(bytes(1_000_000)) * 40, "a.csv") < 20e6
+
+
+def test_links_in_a_tar_count_as_the_file_that_they_name(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 3_000_000)
+    content = io.BytesIO(tarred({"first": bytes(100_000)}))
+    with tarfile.open(fileobj=content, mode="a") as archive:
+        for at in range(100):
+            link = tarfile.TarInfo(f"link{at}")
+            link.type, link.linkname = tarfile.LNKTYPE, "first"
+            archive.addfile(link)
+    assert peak_of_refusal("Unpacked", content.getvalue(), "a.tar") < 2e6
+
+
+LONG = pa.DictionaryArray.from_arrays(np.zeros(4_000, np.int32), ["a" * 10_000])
+PARQUET_BOMBS = {
+    "repeated text": lambda: parquet({"text": LONG}),
+    "repeated in lists": lambda: parquet({"text": pa.ListArray.from_arrays(range(0, 4_001, 100), LONG)}),
+    "compressed text": lambda: parquet({"text": LONG.cast(pa.string())}, use_dictionary=False, compression="zstd"),
+    "text as changes": lambda: parquet(
+        {"text": LONG.cast(pa.string())}, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"
+    ),
+    "zeros": lambda: parquet({f"x{at}": np.zeros(100_000) for at in range(50)}),
+}
+
+
+@pytest.mark.parametrize("form", PARQUET_BOMBS)
+def test_parquet_is_measured_before_it_is_unpacked(form, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 30_000_000)
+    content = PARQUET_BOMBS[form]()
+    read(parquet({"text": ["a"]}), "a.parquet")
+    assert len(content) < 100_000 and peak_of_refusal("Unpacked", content, "a.parquet") < 3e6
+
+
+def test_sparse_arff_is_counted_before_it_is_filled_in(monkeypatch):
+    monkeypatch.setattr(limits, "CELLS", 1_000_000)
+    header = "@relation r\n" + "".join(f"@attribute a{at} real\n" for at in range(1_000))
+    assert peak_of_refusal("cells", header + "@data\n" + "{}\n" * 2_000, "a.arff") < 3e6
 
 
 def test_pictures_count_as_unpacked(monkeypatch):

@@ -36,6 +36,17 @@ def test_files_as_people_save_them(outside_data):
             assert data.notices or "notice" not in answer, name
 
 
+def test_files_as_people_really_have_them(outside_data):
+    folder = outside_data.parent / "wild"
+    if not folder.is_dir():
+        pytest.skip("there is no folder of wild files beside GESL_DATA")
+    for name, answer in json.loads((folder / "expected.json").read_text("utf-8")).items():
+        data = gesl.read(folder / name)
+        rows = [[str(label), item] for label, item in rows_of(data)]
+        assert (data.kind, rows) == (answer["kind"], answer["rows"]), name
+        assert data.notices or "notice" not in answer, name
+
+
 def test_newick(outside_data):
     for path, answers in expected(outside_data / "formats/newick"):
         try:

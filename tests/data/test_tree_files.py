@@ -48,7 +48,11 @@ def test_trees_in_json_records_and_in_documents():
 @pytest.mark.parametrize(
     ("notation", "text", "tree"),
     [
-        ("newick", "(a b,'it''s (so)')95:1;", "{95{a b}{it's (so)}}"),
+        ("newick", "(a b,'it''s (so)')95:1;", "{{a b}{it's (so)}}"),
+        ("newick", "((a_b,'c_d')0.9/87:1,(\"e;f\",7)'12')r;", "{r{{a b}{c_d}}{12{e;f}{7}}}"),
+        ("dot-bracket", "AA..((..aa.BB..))..bb", "{R{S{H}}}"),
+        ("dot-bracket", "::((,<<___>>,<<-<__>>>))::", "{R{S{M{S{H}}{S{B{S{H}}}}}}}"),
+        ("dot-bracket", "..<<...>>", "{R{S{H}}}"),
         ("newick", "(,(,));", "{{}{{}{}}}"),
         ("html", "<ul><li>one<li>two<br></ul>", "{html{head}{body{ul{li}{li{br}}}}}"),
         ("dot-bracket", "..((...))", "{R{S{H}}}"),

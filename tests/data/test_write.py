@@ -14,7 +14,20 @@ from tests.data.making import read
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@home", " =A1", "\t=A1", "'=quoted"]
 ITEMS = {
-    "strings": ["", "0044", " spaced ", 'a "b", c;d', "two\nlines", "tab\tbed", "null", "é🙂", "-5", "'tis", *FORMULAS],
+    "strings": [
+        "",
+        "0044",
+        " spaced ",
+        'a "b", c;d',
+        "two\nlines",
+        "tab\tbed",
+        "null",
+        "é🙂",
+        "_x000D_",
+        "-5",
+        "'tis",
+        *FORMULAS,
+    ],
     "like trees": ["{a}", "{b{c}}"],
     "tokens": [["the", "cat"], [], ["New York", ""], ["=", "x"], ['["a"]']],
     "trees": [Tree.parse(text) for text in ("{a{b c}{}}", r"{\{{\ x}}", '{"a":{=1}}', '{"b":}', '{"c":}')],

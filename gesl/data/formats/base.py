@@ -4,7 +4,6 @@ import codecs
 import io
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,10 +12,11 @@ from bs4 import UnicodeDammit
 
 from gesl import limits
 from gesl.data.dataset import Layout
+from gesl.data.faults import faults_as
 from gesl.data.sources import Source
 from gesl.errors import Code, InputError, Notice, listed, quoted
 from gesl.kinds.reading import Reading
-from gesl.work import Cancelled, report
+from gesl.work import report
 
 EMPTY_FILE = "The file is empty. Give one that holds items."
 
@@ -28,10 +28,14 @@ class File:
     source: Source
     asked: Layout
     reading: Reading = field(default_factory=Reading)
+    wants_labels: bool = True
+    is_alone: bool = True
     layout: Layout = field(default_factory=Layout)
     notices: list[Notice] = field(default_factory=list)
-    # Names for a vector's numbers, where those are not the layout's columns.
+    # What an item is put together from, where a model needs more than the layout's columns to find it again.
     bare_columns: tuple[str, ...] = ()
+    # Where a small file holds much more than its bytes.
+    unpacked_size: int = 0
 
     def decide(self, **choices: Any) -> None:
         self.layout = replace(self.layout, **choices)
@@ -78,7 +82,7 @@ class File:
     @cached_property
     def start(self) -> str:
         """Enough of the text to tell its format by."""
-        return self.text.lstrip()[:2_000]
+        return self.text.lstrip()[:100_000]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line that is not blank, trimmed, with its number."""
@@ -103,17 +107,10 @@ class Records:
     numbers: Sequence[int] | None = None
     unit: str = "line"
     kind: str | None = None
+    # Of sequences: the names by which a table may label them, and the labels that their titles would give.
+    ids: list[str] | None = None
+    titles: list[str] | None = None
+    titles_are_prose: bool = False
 
     def place(self, index: int) -> str:
         return "" if self.numbers is None else f", {self.unit} {self.numbers[index]}"
-
-
-@contextmanager
-def faults_as(message: str) -> Iterator[None]:
-    """Other projects' readers meet a damaged file with errors of every type."""
-    try:
-        yield
-    except (InputError, Cancelled):
-        raise
-    except Exception as error:
-        raise InputError(message) from error

@@ -58,15 +58,15 @@ def _csv_rows(
     except csv.Error:
         raise InputError(
             f"The quotation mark in line {reader.line_num - len(raw) + 1} is not closed at the end of its cell. "
-            'Close it, or put the whole cell in quotes and write each inner quote twice ("").'
+            'Close it, or put the whole cell in quotes and write each inner quote twice (""), or give --no-quotes.'
         ) from None
 
 
 def _likely_separator(text: str) -> str:
     """The separator that splits the most rows into equally many cells, or "" if none splits most of them."""
 
-    def share(separator: str) -> float:
-        rows = [cells for _, _, cells in islice(_csv_rows(text[:2_000_000], separator, strict=False), 200)]
+    def share(separator: str, quotes: bool = True) -> float:
+        rows = [cells for _, _, cells in islice(_csv_rows(text[:2_000_000], separator, quotes, strict=False), 200)]
         widths = Counter(len(cells) for cells in rows if sum(map(bool, cells)) > 1)
         if widths.total() <= 1 < len(rows) - 1 and all(len(cells) > 1 for cells in rows):
             return 0.5  # one column, and an empty one beside it
@@ -76,20 +76,64 @@ def _likely_separator(text: str) -> str:
         return (widths.most_common(1)[0][1] + widths.total()) / (2 * len(rows)) + (0.5 if named else 0)
 
     shares = {separator: share(separator) for separator in "\t;,|"}
+    shares["\t"] = max(shares["\t"], share("\t", quotes=False))  # a stray quote may swallow the rows
     best = max(shares, key=shares.__getitem__)
     return best if shares[best] >= 0.5 else ""
 
 
-def _split(text: str, separator: str, quotes: bool = True) -> tuple[Grid, list[int]]:
-    """The rows, and the lines at which those start that run over several."""
-    grid, long_rows = Grid(), []
+def _split(text: str, separator: str, quotes: bool = True) -> tuple[Grid, dict[int, int]]:
+    """The rows, and the first and last line of those that run over several."""
+    grid, long_rows = Grid(), {}
     for first, last, cells in _csv_rows(text, separator, quotes):
         is_rule = separator == "|" and re.fullmatch(r"(:?---+:?)+", "".join(cells))  # in a Markdown table
         if (any(cells) or not separator) and not is_rule:
             grid.add(first, cells)
         if last > first:
-            long_rows.append(first)
+            long_rows[first] = last
     return grid, long_rows
+
+
+def _swallowed_rows(text: str, separator: str, grid: Grid, long_rows: dict[int, int]) -> tuple[int, bool] | None:
+    """The line of a quoted cell whose lines look like rows, and whether they repeat cells of the other rows."""
+    if not separator or not long_rows:
+        return None
+    lines, width = text.split("\n"), Counter(map(len, grid.rows)).most_common(1)[0][0]
+    known = {(at, cell) for row in grid.rows[:5_000] for at, cell in enumerate(row) if cell}
+    found = []
+    for first, last in long_rows.items():
+        rows = [line.split(separator) for line in lines[first - 1 : last] if line.strip()]
+        if all(len(row) == width > 1 for row in rows):
+            inner = [
+                *(pair for row in rows[1:-1] for pair in enumerate(row)),
+                (0, rows[-1][0]),
+                (width - 1, rows[0][-1]),
+            ]
+            found.append((first, not known.isdisjoint(inner)))
+    return max(found, key=lambda one: one[1], default=None)
+
+
+def _split_minding_quotes(file: File, text: str, separator: str) -> tuple[Grid, dict[int, int]]:
+    """Many programs write tabs between cells and never quote them, so that a quotation mark is a letter like any."""
+    if file.asked.quotes is not None or '"' not in text:
+        return _split(text, separator, file.asked.quotes is not False)
+    try:
+        grid, long_rows = _split(text, separator)
+    except InputError:
+        if separator not in ("\t", ""):
+            return _split(re.sub(rf'(?m)"[ \t]+(?={re.escape(separator)}|$)', '"', text), separator)
+    else:
+        line, surely = _swallowed_rows(text, separator, grid, long_rows) or (None, False)
+        usually_quoted = separator != "\t" or file.source.content.startswith(codecs.BOM_UTF8)
+        if line is None or (usually_quoted and not surely):
+            return grid, long_rows
+        if separator != "\t" or not surely:
+            raise InputError(
+                f"The quotation mark in line {line} may open a cell of several lines, or be part of the text. "
+                "Say whether quotes enclose cells (--quotes or --no-quotes)."
+            )
+    file.note("assumed", "Kept the quotation marks as part of the text, for they do not enclose cells.")
+    file.decide(quotes=False)
+    return _split(text, separator, quotes=False)
 
 
 def read_table(file: File, separator: str | None = None) -> Grid:
@@ -98,17 +142,11 @@ def read_table(file: File, separator: str | None = None) -> Grid:
         text, separator = text[stated.end() :], stated[1] if separator is None else separator
     limits.check_lines(text)
     separator = _likely_separator(text) if separator is None else separator
-    try:
-        grid, long_rows = _split(text, separator)
-    except InputError:
-        if '"' not in text:
-            raise
-        if separator in ("\t", ""):  # many programs write these without any quoting
-            grid, long_rows = _split(text, separator, quotes=False)
-        else:
-            grid, long_rows = _split(re.sub(rf'(?m)"[ \t]+(?={re.escape(separator)}|$)', '"', text), separator)
-    file.decide(separator=separator)
-    file.note_each("assumed", "A quoted cell runs over several lines at line", long_rows)
+    file.decide(separator=separator, quotes=file.asked.quotes is not False)
+    grid, long_rows = _split_minding_quotes(file, text.replace("\t", " ") if separator == " " else text, separator)
+    if file.asked.quotes is None:
+        mend = ". If the quotation marks are part of the text, turn quotes off."
+        file.note_each("assumed", "A quoted cell runs over several lines at line", list(long_rows), mend)
     # The tables that this product writes begin with the mark.
     if file.source.content.startswith(codecs.BOM_UTF8) and "'" in text and (count := restore_defused(grid.rows)):
         file.note("changed", f"Took off the apostrophe that kept {counted(count, 'cell')} from running as a formula.")
@@ -121,15 +159,34 @@ def _splits_into_a_table(text: str, separator: str) -> bool:
     return is_table(_split(head, separator)[0])
 
 
-def _is_spaced_table(text: str) -> bool:
-    """Equally many cells on each line, with spaces between them, and numbers in all but perhaps one."""
-    rows = [line.split() for line in text[:1_000_000].split("\n")[:30] if line.strip()]
-    rows = rows[len(rows) // 3 : max(1, len(rows) - 1)]
+def _spaced_rows(text: str) -> list[list[str]]:
+    """Lines from all over the text, split at spaces, if they have equally many cells. Titles and notes may differ."""
+    lines = [line for line in text[:2_000_000].split("\n") if line.strip()]
+    lines = lines[min(10, len(lines) // 3) : max(1, len(lines) - 1)]
+    rows = [re.findall(r'"[^"]*"|\S+', line) for line in lines[:: 1 + len(lines) // 30]]
     if not rows or any(re.search("[,;|]", cell) and (is_word(cell) or cell[-1] == ",") for cell in rows[0]):
+        return []
+    return rows if all(len(row) == len(rows[0]) > 1 for row in rows) else []
+
+
+def _has_spaced_numbers(text: str) -> bool:
+    counts = [(sum(map(is_word, row)), sum(map(bool, map(meanings, row)))) for row in _spaced_rows(text)]
+    return bool(counts) and all(numbers > max(1, words) for words, numbers in counts)
+
+
+def _has_spaced_classes(file: File) -> bool:
+    """Whether words between spaces are columns: under familiar names, or with classes at one end."""
+    if file.reading.tokens or not _spaced_rows(file.text):
         return False
-    return all(
-        len(row) == len(rows[0]) and sum(map(is_word, row)) <= 1 < sum(map(bool, map(meanings, row))) for row in rows
-    )
+    rows = [line.split() for line in islice(io.StringIO(file.text), 100_000) if line.strip()]
+    if {*map(folded, rows[0])} & LABEL_NAMES and {*map(folded, rows[0])} & ITEM_NAMES:
+        return True
+    has_classes = any(1 < len({row[end] for row in rows}) <= len(rows) / 3 for end in (0, -1))
+    if not (file.is_alone and has_classes and len({*map(len, rows[1:])}) == 1):
+        return False
+    if not file.wants_labels:
+        raise InputError("Each line may be one item, or columns between spaces. Give --separator none or space.")
+    return True
 
 
 def read_lines(file: File) -> Grid | Records:
@@ -141,7 +198,11 @@ def read_lines(file: File) -> Grid | Records:
     separator = _likely_separator(text)
     if suffix in (".tsv", ".tab") and separator != "\t" and not _splits_into_a_table(text, separator):
         separator = ""
-    if separator != "\t" and file.may_hold("vectors") and _is_spaced_table(text):
+    # Columns that are lined up with spaces may have a tab among them.
+    may_be_spaced = separator != "\t" or re.search(r"\d  +-?\d", file.start)
+    if may_be_spaced and (file.may_hold("vectors") or file.must_hold("bitmaps")) and _has_spaced_numbers(text):
+        return read_table(file, " ")
+    if not separator and suffix not in TABLE_ENDINGS and _has_spaced_classes(file):
         return read_table(file, " ")
     about_columns = (asked.header, asked.item_column, asked.label_column) != (None,) * 3 or file.must_hold("vectors")
     if (

@@ -17,7 +17,7 @@ _ROW = re.compile(rf"[-+\d.]+\s+(qid:\d+\s+)?{_ENTRY}++|([^\s:]+\s+)?{_ENTRY}{{2
 
 
 def is_libsvm(file: File) -> bool:
-    if file.asked.separator is not None or not file.may_hold("vectors"):
+    if not file.may_hold("vectors"):
         return False
     if file.reading.kind and re.match(r"\s*\d+:\d", file.text):
         return True

@@ -7,7 +7,8 @@ import numpy as np
 
 from gesl import limits
 from gesl.data.arrays import greys, label_texts, look_like_pixels, nameless_vectors
-from gesl.data.formats.base import File, Records, faults_as
+from gesl.data.faults import faults_as
+from gesl.data.formats.base import File, Records
 from gesl.errors import InputError, listed, quoted
 
 
@@ -27,6 +28,9 @@ def _arrays(content: bytes) -> dict[str, np.ndarray]:
 
 def read_npz(file: File) -> Records:
     arrays, asked = _arrays(file.source.content), file.asked
+    if not file.is_alone and len(arrays) == 1 and _are_labels(only := next(iter(arrays.values()))):
+        return Records(file, [], label_texts(only))  # for the items in another file
+    file.unpacked_size = sum(array.nbytes for array in arrays.values())
     for name in (asked.item_column, asked.label_column):
         if name is not None and name not in arrays:
             raise InputError(f"There is no array {quoted(name)}. Choose from: {listed(arrays)}.")

@@ -6,7 +6,8 @@ import warnings
 from PIL import Image
 
 from gesl import limits
-from gesl.data.formats.base import File, Records, faults_as
+from gesl.data.faults import faults_as
+from gesl.data.formats.base import File, Records
 from gesl.edit.freeman import to_grey
 
 # Pillow would hand some other formats, such as EPS, to outside programs.
@@ -28,4 +29,6 @@ def read_picture(file: File) -> Records:
         limits.check_picture_size(*image.size)
         if (frames := getattr(image, "n_frames", 1)) > 1:
             file.note("left_out", f"Only the first of {frames} frames was read.")
-        return Records(file, [to_grey(image)], kind="bitmaps")
+        grey = to_grey(image)
+    file.unpacked_size = grey.nbytes
+    return Records(file, [grey], kind="bitmaps")

@@ -1,0 +1,27 @@
+"""What a proposal says."""
+
+from dataclasses import dataclass
+from typing import Literal, NoReturn
+
+from gesl.data.tables import Table
+from gesl.errors import InputError, listed, quoted
+
+
+@dataclass(frozen=True)
+class Roles:
+    """An item is one `cell`, a vector `packed` in one cell, or a column for each of its `symbols`, `numbers` or
+    `pixels`. Several columns of labels are one-hot. `is_named` says that the header left no doubt about the items.
+    """
+
+    form: Literal["cell", "packed", "symbols", "numbers", "pixels"]
+    items: list[int]
+    labels: list[int]
+    kind: str | None = None
+    is_named: bool = False
+
+
+def ask_which(table: Table, what: str, rivals: list[list[int]], mend: str) -> NoReturn:
+    names = [
+        quoted(table.names[one[0]]) if len(one) == 1 else f"the one-hot columns {table.title(one)}" for one in rivals
+    ]
+    raise InputError(f"The {what} may be in {listed(names[:-1], 4)} or {names[-1]}. {mend}")
