@@ -8,7 +8,7 @@ import re
 import struct
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -74,33 +74,34 @@ def archive_format(content: bytes) -> str | None:
     return "npz" if names and all(name.endswith(".npy") for name in names) else "zip"
 
 
-def _decoded_name(written: bytes, encoding: str | None) -> tuple[str, bool]:
+def _decoded_names(names: Sequence[str | bytes], encoding: str | None) -> list[tuple[str, bool]]:
+    """Each name, and whether its encoding is a guess. All share one, for a lone name may pass for UTF-8 by chance."""
     # macOS writes UTF-8 without saying so. ZIP's own code page gives each byte a letter, so names stay apart.
     for known in filter(None, ("utf-8", encoding)):
         with suppress(ValueError, LookupError):
-            return written.decode(known), False
-    return written.decode("cp437"), True
+            return [(name if isinstance(name, str) else name.decode(known), False) for name in names]
+    return [(name, False) if isinstance(name, str) else (name.decode("cp437"), not name.isascii()) for name in names]
 
 
-def _zip_name(member: zipfile.ZipInfo, encoding: str | None) -> tuple[str, bool]:
+def _zip_name(member: zipfile.ZipInfo) -> str | bytes:
     if member.flag_bits & _UTF8_FLAG:
-        return member.orig_filename, False
+        return member.orig_filename
     extra = member.extra
     while len(extra) >= 4:
         field, size = struct.unpack_from("<HH", extra)
         if field == _UNICODE_PATH and size > 5:  # a version, a checksum, and the name in UTF-8
-            return _decoded_name(extra[9 : 4 + size], encoding)
+            return extra[9 : 4 + size].decode()
         extra = extra[4 + size :]
-    return _decoded_name(member.orig_filename.encode("cp437"), encoding)
+    return member.orig_filename.encode("cp437")
 
 
 def zip_members(content: bytes, used: int, encoding: str | None) -> Iterator[Member]:
     with _opened_zip(content, used) as archive:
-        for member in archive.infolist():
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        for member, name in zip(members, _decoded_names([*map(_zip_name, members)], encoding), strict=True):
             report("Opening files")
-            if not member.is_dir():
-                with archive.open(member) as stream:  # in blocks, for the stated size may be too small
-                    yield Member(*_zip_name(member, encoding), b"".join(iter(lambda: stream.read(1 << 16), b"")))
+            with archive.open(member) as stream:  # in blocks, for the stated size may be too small
+                yield Member(*name, b"".join(iter(lambda: stream.read(1 << 16), b"")))
 
 
 def tar_members(content: bytes, used: int, encoding: str | None) -> Iterator[Member]:
@@ -108,7 +109,7 @@ def tar_members(content: bytes, used: int, encoding: str | None) -> Iterator[Mem
         faults_as(_DAMAGED.format("archive")),
         tarfile.open(None, "r:", io.BytesIO(content), encoding="utf-8") as archive,
     ):
-        streams = []
+        names, streams = [], []
         for member in archive:
             try:
                 stream = archive.extractfile(member)
@@ -118,12 +119,13 @@ def tar_members(content: bytes, used: int, encoding: str | None) -> Iterator[Mem
                 ) from None
             if stream is not None:  # a link or a sparse file is larger than its place in the archive
                 limits.check_unpacked_size(used := used + stream.seek(0, io.SEEK_END))
-                streams.append((member.name.encode("utf-8", "surrogateescape"), stream))
+                names.append(member.name.encode("utf-8", "surrogateescape"))
+                streams.append(stream)
                 limits.check_item_count(len(streams))
-        for name, stream in streams:
+        for name, stream in zip(_decoded_names(names, encoding), streams, strict=True):
             report("Opening files")
             stream.seek(0)
-            yield Member(*_decoded_name(name, encoding), stream.read())
+            yield Member(*name, stream.read())
 
 
 UNPACKERS = {"zip": zip_members, "tar": tar_members}

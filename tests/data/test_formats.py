@@ -33,15 +33,20 @@ ARFF = "% words\n@RELATION 'my words'\n@attribute\tw\tstring\n@attribute 'the to
 WORD_FILES = {
     "a.csv.bz2": bz2.compress(CLEAN.encode()),
     "a.csv.xz": lzma.compress(CLEAN.encode()),
-    **{f"a.tar.{form}": tarred({f"./{name}": text for name, text in LISTS.items()}, form) for form in ("", "gz", "bz2", "xz")},
-    "a.parquet": pd.DataFrame(WORDS, columns=["label", "text"], index=[9, 2, 4, 3, 7, 1]).astype({"label": "category"}).to_parquet(),
+    **{
+        f"a.tar.{form}": tarred({f"./{name}": text for name, text in LISTS.items()}, form)
+        for form in ("", "gz", "bz2", "xz")
+    },
+    "a.parquet": pd.DataFrame(WORDS, columns=["label", "text"], index=[9, 2, 4, 3, 7, 1])
+    .astype({"label": "category"})
+    .to_parquet(),
     "a.arff": ARFF + lines("'{1}',{0}"),
     "fasttext.txt": lines("__label__{0} {1}"),
     "fasttext last": lines("{1}\t__label__{0}"),
     "fasttext commas": lines("__label__{0} , {1}"),
     "spaces.txt": lines("{0}   {1}"),
     "named spaces.txt": "word language\n" + lines("{1} {0}"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", WORD_FILES)

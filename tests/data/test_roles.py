@@ -122,11 +122,21 @@ def test_a_long_sequence_beats_a_name_that_varies_more():
 
 
 QUESTIONS = [
-    ("sequence,tissue,host\n" + table([row[1] for row in DNA], ["gut", "skin"] * 8, ["cow"] * 8 + ["pig"] * 8), "--label-column", {"label_column": "host"}, "cow"),
+    (
+        "sequence,tissue,host\n" + table([row[1] for row in DNA], ["gut", "skin"] * 8, ["cow"] * 8 + ["pig"] * 8),
+        "--label-column",
+        {"label_column": "host"},
+        "cow",
+    ),
     (table([0] * 6 + [1] * 6, MATRIX, [0, 1] * 6), "--label-column", {"label_column": 1}, "0"),
     ("class,old,new\n" + lines("{0},{1},{1}s"), "--item-column", {"item_column": "new"}, "dutch"),
-    (lines("{0},{1}", [("german", "haus"), *WORDS, *WORDS, ("czech", "voda"), ("greek", "nero")]), "--no-header", {"header": False}, "german"),
-]  # fmt: skip
+    (
+        lines("{0},{1}", [("german", "haus"), *WORDS, *WORDS, ("czech", "voda"), ("greek", "nero")]),
+        "--no-header",
+        {"header": False},
+        "german",
+    ),
+]
 
 
 @pytest.mark.parametrize(("text", "flag", "answer", "first_label"), QUESTIONS, ids=range(len(QUESTIONS)))

@@ -150,14 +150,20 @@ WRITERS = {
     "stockholm": (("dna",), by_class("sto", "s{} -{}\n".format, "# STOCKHOLM 1.0\n", "//\n")),
     "clustal": (("dna",), by_class("aln", "s{:<8} {}-\n".format, "CLUSTAL W\n\n\n")),
     "newick": (("trees",), by_class("nwk", lambda at, item: newick(item) + "\n")),
-    "nexus": (("trees",), by_class("nex", lambda at, item: f"tree t{at} = {newick(item)}\n", "#NEXUS\nbegin trees;\n", "end;")),
+    "nexus": (
+        ("trees",),
+        by_class("nex", lambda at, item: f"tree t{at} = {newick(item)}\n", "#NEXUS\nbegin trees;\n", "end;"),
+    ),
     "treebank": (("trees",), by_class("mrg", lambda at, item: f"( {parentheses(item)} )\n", "A head\n")),
     "libsvm": (("vectors",), one_file("a.svm", lambda label, item: "{} 1:{} 2:{} 3:{}".format(label, *item))),
     "npz": (("vectors", "bitmaps"), lambda rows, rng: {"a.npz": npz(**dict(zip("Xy", as_arrays(rows), strict=True)))}),
-    "folders": (("bitmaps",), lambda rows, rng: {f"{label}/{at}.png": saved(item) for at, (label, item) in enumerate(rows)}),
+    "folders": (
+        ("bitmaps",),
+        lambda rows, rng: {f"{label}/{at}.png": saved(item) for at, (label, item) in enumerate(rows)},
+    ),
     "label table": (("bitmaps",), with_label_table),
     "idx": (("bitmaps",), as_idx),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(

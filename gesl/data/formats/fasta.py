@@ -9,16 +9,13 @@ from gesl.data.formats.titles import titled_records
 from gesl.errors import InputError
 from gesl.kinds.notations import notation_of
 
+_STEM_START = re.compile(r"\([(.]")
 _SEQUENCE = re.compile(r"[A-Za-z&]+")
-
-
-def _is_structure(line: str) -> bool:
-    return notation_of(line) == "dot-bracket"
 
 
 def has_untitled_folds(file: File) -> bool:
     pair = re.match(r"(?:#.*\n)*+([A-Za-z&]{4,})\n((\S+).*)", file.start)
-    return bool(pair and len(pair[1]) == len(pair[3]) and _is_structure(pair[2]))
+    return bool(pair and len(pair[1]) == len(pair[3]) and notation_of(pair[2]) == "dot-bracket")
 
 
 def _folds(file: File, bodies: list[list[str]]) -> list[str]:
@@ -68,6 +65,6 @@ def read_fasta(file: File) -> Records:
     if not bodies:
         raise InputError("No line starts with “>”, so this is not FASTA. Put “>id label” above each sequence.")
     file.note_each("left_out", "Skipped line", skipped, ", before the first “>”.")
-    if any("(" in line and _is_structure(line) for body in bodies[:100] for line in body):
+    if any(_STEM_START.search(line) for body in bodies[:100] for line in body):
         return titled_records(file, titles, _folds(file, bodies), numbers)
     return titled_records(file, titles, ["".join("".join(body).split()) for body in bodies], numbers)
