@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import shutil
 import struct
 import tarfile
 import zipfile
@@ -25,6 +26,7 @@ _COMPRESSIONS: dict[str, tuple[bytes, Callable[[io.BytesIO], io.BufferedIOBase]]
     "xz": (rb"\xfd7zXZ\0", lzma.open),
 }
 _DAMAGED = "The {} is damaged or cut short. Save or download it again."
+_USUAL_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _UTF8_FLAG, _UNICODE_PATH = 0x800, 0x7075
 
 
@@ -100,8 +102,12 @@ def zip_members(content: bytes, used: int, encoding: str | None) -> Iterator[Mem
         members = [member for member in archive.infolist() if not member.is_dir()]
         for member, name in zip(members, _decoded_names([*map(_zip_name, members)], encoding), strict=True):
             report("Opening files")
-            with archive.open(member) as stream:  # in blocks, for the stated size may be too small
-                yield Member(*name, b"".join(iter(lambda: stream.read(1 << 16), b"")))
+            # In blocks, for the stated size may be too small. Of the rarer methods, Python unpacks all that it reads.
+            block = 1 << 16 if member.compress_type in _USUAL_METHODS else 64
+            with archive.open(member) as stream, io.BytesIO() as unpacked:
+                stream.MIN_READ_SIZE = block  # type: ignore[attr-defined]
+                shutil.copyfileobj(stream, unpacked, block)
+                yield Member(*name, unpacked.getvalue())
 
 
 def tar_members(content: bytes, used: int, encoding: str | None) -> Iterator[Member]:

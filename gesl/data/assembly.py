@@ -93,7 +93,11 @@ def _empty_dataset(contents: list[Records], name: str, notices: list[Notice]) ->
     if not (reading.features or kind.has_edits):
         columns = max((records.file.bare_columns or records.file.layout.columns for records in contents), key=len)
         reading = replace(reading, features=_share_features(contents, notices), columns=columns)
-        layout = replace(layout, features=reading.features)
+        constant = {*layout.features} - {*reading.features}
+        roles = tuple(
+            "" if name in constant else role for name, role in zip(layout.columns, layout.roles, strict=False)
+        )
+        layout = replace(layout, features=reading.features, roles=roles)
     return Dataset([], None, kind.name, notices, [], reading, layout, name)
 
 

@@ -166,21 +166,21 @@ def find_header(grid: Grid, header: bool | None, wanted: set[str]) -> tuple[int,
     is_slip = len(worded) == 1 and not known and columns[classes].has_classes and recurs(classes)
     if worded and (known or 2 * len(worded) >= len(numeric)) and not recurs(worded[0]) and not is_slip:
         return start, True, known or len(worded) > 1
+    digits = [name for name in names if name.isdigit()]
+    if len(digits) >= max(3, len(numeric) - 1) and digits == [*map(str, range(len(digits)))]:  # as pandas
+        return start, True, False
     looks_named = 0 < 2 * columns[classes].distinct <= len(rest) and filled(first) > 1 and is_word(first[classes])
     if len(numeric) > 1:
-        digits = [name for name in names if name.isdigit()]
-        counts_columns = len(digits) >= max(3, len(numeric) - 1) and digits == [*map(str, range(len(digits)))]
         names_labels = any(name in LABEL_NAMES and not recurs(at) for at, name in enumerate(names))
         # Numbers that name columns, such as years or wavelengths, go up in even steps.
         steps = np.diff([meanings(first[at]).get(".", np.nan) for at in numeric])
         is_scale = len(steps) > 1 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.1)
         looks_named = looks_named and is_scale and classes not in numeric and not recurs(classes)
-        return start, counts_columns or names_labels or looks_named, False
+        return start, names_labels or looks_named, False
     if recurs(classes) or known or not looks_named:
         return start, known and not recurs(classes), known
-    if 2 * sum(map(recurs, range(len(first)))) > len(first) or any(
-        _is_like(first[at], rest, at) for at in range(len(first))
-    ):
+    written = [at for at, name in enumerate(names) if name]
+    if 2 * sum(map(recurs, written)) > len(written) or any(_is_like(first[at], rest, at) for at in written):
         return start, False, False
     if [*Counter(folded(row[classes]) for row in rest if classes < len(row)).values()].count(1) > 1:
         raise InputError(

@@ -91,8 +91,8 @@ def label_by_names(contents: list[Records]) -> list[Notice]:
     if not bare or (len(contents) == 1 and asked != "file"):
         return notices
     paths = [records.file.source.path for records in bare]
-    if names := _folder_names(paths):
-        pass
+    if folders := _folder_names(paths):
+        names = folders
     elif asked != "file" and all(len(records.values) == 1 for records in bare):
         names = [re.sub(r"[-_ ].*|(?<=\D)\d+$", "", path.stem) for path in paths]
         if not 1 < len(set(names)) <= len(names) / 2 or _are_parts(names):

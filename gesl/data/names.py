@@ -12,17 +12,22 @@ LABEL_RANKING = (
 )
 ITEM_RANKING = (
     *("text", "texts", "item", "items", "string", "strings", "tree", "trees", "newick", "structure", "sequence", "seq"),
-    *("word", "words", "chain", "tokens", "sentence", "surname", "texte", "mot", "wort", "name", "code"),
+    *("word", "words", "chain", "tokens", "sentence", "surname", "texte", "mot", "wort", "smiles", "peptide"),
+    *("name", "code"),
 )
 LABEL_NAMES, ITEM_NAMES = frozenset(LABEL_RANKING), frozenset(ITEM_RANKING)
 # A name or a code may be the item, but as often it only identifies one.
 VAGUE_ITEM_NAMES = frozenset({"name", "code"})
 NO_COLUMN = "none"
+# What may be given for the label column although no column is named so.
+OUTSIDE_COLUMNS = (NO_COLUMN, "file")
 MEASURE = re.compile(
-    r"(.*[ _.])?(len|length|size|counts?|freq|frequency|weight|mass|age|start|end|position)|(n|num|len|length)[ _].*|n"
+    r"(.*[ _.])?(len|length|size|counts?|freq|frequency|weight|mass|age|year|start|end|position)"
+    r"|(n|num|len|length)[ _].*|n"
 )
 SERIAL_NAME = re.compile(r"|.*(sample|number|code|accession|case|patient|subject|serial|record|key).*")
 PART = re.compile(r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev|part|batch|chunk")
+COLUMN_RUNS = re.compile(r"\d+([-,]\d+)+")
 PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _]?\d+(_\d+)?|\d+x\d+")
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?")
 _IDENTIFIER = re.compile(r"|id|no\.?|nr\.?|index|idx|row|unnamed: \d+|__index_level_\d+__|.*[ _.]id|id[ _].*")
@@ -46,6 +51,8 @@ def column_number(wanted: str, names: Sequence[str]) -> int:
         for form in (wanted, folded(wanted)):
             if form in candidates:
                 return candidates.index(form)
+    if numbered := re.fullmatch(r"column (\d+)", wanted):  # as it was called before the header was known
+        return column_number(numbered[1], names)
     raise InputError(f"There is no column {quoted(wanted)}. Choose a number, or from: {listed(map(quoted, names))}.")
 
 
@@ -53,7 +60,7 @@ def column_numbers(wanted: Sequence[str], names: Sequence[str]) -> list[int]:
     """Each may also be a run of columns, such as 2-61, or several such as 2-9,12."""
     found: list[int] = []
     for one in wanted:
-        if one in names or not re.fullmatch(r"\d+([-,]\d+)+", one):
+        if one in names or not COLUMN_RUNS.fullmatch(one):
             found.append(column_number(one, names))
             continue
         numbers = [str(at + 1) for at in range(len(names))]

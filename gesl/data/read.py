@@ -115,7 +115,7 @@ def _dataset(files: list[File], name: str) -> Dataset:
             raise
         refusal = TableError(str(error))
         refusal.layout = tables[-1]
-    raise refusal  # out here, so that it holds on to none of the file
+        raise refusal from None
 
 
 def asked_layout(*, separator: str | None, features: Any = None, **others: Any) -> Layout:

@@ -22,9 +22,13 @@ _NOTE_ROWS = 10
 _SHOWN_ROWS, _SHOWN_LETTERS = 6, 200
 
 
-def _shown(rows: list[Row], width: int) -> tuple[tuple[str, ...], ...]:
-    texts = ([cell if isinstance(cell, str) else reprlib.repr(cell) for cell in row] for row in rows[:_SHOWN_ROWS])
-    return tuple(tuple(str(text[:_SHOWN_LETTERS]) for text in [*row, *[""] * width][:width]) for row in texts)
+def show_rows(file: File, rows: list[Row], names: Sequence[str] = ()) -> None:
+    """Put the first rows in the file's layout, where a page finds them even after a refusal."""
+    texts = [[cell if isinstance(cell, str) else reprlib.repr(cell) for cell in row] for row in rows[:_SHOWN_ROWS]]
+    names = names or [f"column {at + 1}" for at in range(max(map(len, texts)))]
+    blank = ("",) * len(names)
+    shown = tuple(tuple(text[:_SHOWN_LETTERS] for text in [*row, *blank][: len(names)]) for row in texts)
+    file.decide(columns=tuple(names), rows=shown, roles=blank)
 
 
 def _used(row: Row) -> int:
@@ -37,9 +41,7 @@ class Table:
     def __init__(self, file: File, grid: Grid, header: bool | None, expected: Iterable[str | None] = ()) -> None:
         self.file, self.unit = file, grid.unit
         self.stated_label, self.has_unreadable = grid.label, grid.has_unreadable
-        # Until the header is found, so that a refusal can show them.
-        numbered = tuple(f"column {at + 1}" for at in range(max(map(len, grid.rows[:_SHOWN_ROWS]))))
-        file.decide(columns=numbered, rows=_shown(grid.rows, len(numbered)), roles=("",) * len(numbered))
+        show_rows(file, grid.rows)
         wanted = {name for name in map(folded, expected) if name and not meanings(name)}
         start, self.has_header, sure = find_header(grid, header, wanted)
         file.note_each("left_out", f"Skipped the title in {grid.unit}", grid.numbers[:start])
@@ -64,9 +66,8 @@ class Table:
             for index, name in enumerate(self.written_names)
         ]
         self.columns = profile(self.rows, width)
-        file.decide(
-            header=self.has_header, columns=tuple(self.names), rows=_shown(self.rows, width), roles=("",) * width
-        )
+        file.decide(header=self.has_header)
+        show_rows(file, self.rows, self.names)
 
     def _skip(self, what: str, rows: Collection[int]) -> None:
         if rows:
@@ -161,10 +162,10 @@ class Table:
         return len(self.columns) > 2 and (column.counts_up or is_index)
 
     def _holds_serial_numbers(self, index: int) -> bool:
-        """At an end, whole numbers that hardly repeat, and that number the rows or dwarf every other column."""
-        column = self.columns[index]
+        """First or last of the numbers: whole ones that hardly repeat, and count the rows or dwarf all the others."""
+        column, first = self.columns[index], 0 if self.columns[0].numeric else 1
         if (
-            index not in (0, len(self.columns) - 1)
+            index not in (first, len(self.columns) - 1)
             or not column.numeric
             or not 0.75 * column.filled <= column.distinct > 5
         ):

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import asdict
 from typing import Any
 
@@ -31,6 +32,7 @@ class Job:
         self.key, self.stage, self.share_done = key, "", 0.0
         self.result: Any = None
         self.error: str | None = None
+        self.refusal: InputError | None = None
         self.updates = 0
         self.cancelled = self.abandoned = False
         self.ended = threading.Event()
@@ -60,7 +62,7 @@ class Job:
         except Cancelled:
             pass
         except InputError as error:
-            self.error = str(error)
+            self.error, self.refusal = str(error), copy(error)  # a copy holds on to none of the work
         except MemoryError:
             self.error = "The machine ran out of memory. Lower α, or use fewer or shorter items."
         except Exception as error:

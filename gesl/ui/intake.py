@@ -7,24 +7,30 @@ import pandas as pd
 import streamlit as st
 
 from gesl.data.dataset import Dataset, Layout
+from gesl.data.faults import TableError
 from gesl.data.grids import SEPARATORS
 from gesl.edit.freeman import DEFAULT_SIZE, MAX_SIZE
-from gesl.errors import listed, quoted
+from gesl.errors import listed
 from gesl.kinds.notations import PARSERS
 from gesl.kinds.reading import KIND_NAMES
 from gesl.session.session import Session
 from gesl.session.versions import PASTED, Origin, Upload
-from gesl.ui.blocks import say, this_session
+from gesl.ui.blocks import notices, say, this_session
 from gesl.ui.controls import mirrored
+from gesl.ui.frame import section
 from gesl.ui.progress import follow
+from gesl.ui.roles import options_for, role_picker
 
 _FORMS = (
-    "Tables (CSV, TSV, Excel, JSON, LIBSVM), one list for each class, FASTA, Newick, XML, HTML, pictures, a ZIP with a "
-    "folder for each class, IDX or npz. Files stay in this server's memory, and no other visitor sees them."
+    "Tables (CSV, TSV, Excel, JSON, Parquet, ARFF, LIBSVM), lists, sequences (FASTA, FASTQ, alignments), trees "
+    "(Newick, NEXUS, treebanks, XML, HTML), pictures, IDX or npz, also in a ZIP or tar. Files stay in this server's "
+    "memory, and no other visitor sees them."
 )
 _EXAMPLE = "word,language\nthrough,english\ntoujours,french\n…"
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16-le", "shift_jis", "gb18030")
 _SEPARATOR_NAMES = {sign: name for name, sign in SEPARATORS.items()}
+_TITLED = ("FASTA", "FASTQ", "Stockholm")
+_YES_OR_NO = {True: "yes", False: "no"}
 _WAIT_SECONDS = 0.5
 _AUTO = "\0"  # which no column can be named
 # After any other change the classes may be others, and a grouping of the old ones would fail.
@@ -115,18 +121,18 @@ class _Options:
         )  # fmt: skip
 
 
-def _decisions(data: Dataset) -> str:
-    layout = data.layout
-    parts = [f"Read {layout.format or 'the files'} as {data.kind}"]
-    if layout.separator:
-        parts.append(f"split at each {_SEPARATOR_NAMES.get(layout.separator, quoted(layout.separator))}")
-    if layout.header is not None:
-        parts.append("with a header" if layout.header else "without a header")
-    if layout.item_column:
-        parts.append(f"items from {quoted(layout.item_column)}")
-    if layout.label_column:
-        parts.append(f"classes from {quoted(layout.label_column)}")
-    return ", ".join(parts) + "."
+def _show_layout(session: Session, origin: Origin, layout: Layout, data: Dataset | None) -> None:
+    def store(roles: list[str]) -> None:
+        has_pixels = data is not None and data.images is not None
+        _read(session, Origin(origin.files, options_for(roles, layout, origin.options, has_pixels)))
+
+    if layout.rows:
+        section("Columns", "The first rows, as they stand in the file. Click above a column to change its role.")
+        role_picker(layout, data is not None, f"roles-{id(origin)}", store)
+    if data is not None and session.draft is not None:
+        notices(data.notices)
+    elif data is not None and layout.summary not in data.notices:
+        say(layout.summary, "small")
 
 
 def reading_options(session: Session) -> None:
@@ -134,10 +140,11 @@ def reading_options(session: Session) -> None:
     job = session.jobs.get("read")
     data = session.version.as_read if session.draft is None else job.result.as_read if job and job.result else None
     options = _Options(session, session.draft or session.version.origin)
-    layout, kind = (data.layout, data.kind) if data is not None else (Layout(), None)
+    refused = job.refusal.layout if job and isinstance(job.refusal, TableError) else Layout()
+    layout, kind = (data.layout, data.kind) if data is not None else (refused, None)
     own = not options.origin.demo
-    if data is not None and own:
-        say(_decisions(data), "small")
+    if own:
+        _show_layout(session, options.origin, layout, data)
     applies = data.item_kind.options if data is not None else ("tree_format", "decimal")
     if not own and "features" in applies:
         return
@@ -147,6 +154,8 @@ def reading_options(session: Session) -> None:
                 options.choice("kind", "Kind", KIND_NAMES, kind)
             if own and (data is None or layout.columns):
                 _table_options(options, layout, "features" not in applies)
+            elif own and layout.format in _TITLED:
+                options.choice("label_column", "Labels from", ("title", "file"), None)
             if own and (data is None or layout.encoding):
                 options.choice("encoding", "Encoding", _ENCODINGS, layout.encoding, accept_new_options=True)
             if own and "tree_format" in applies:
@@ -177,7 +186,7 @@ def reading_options(session: Session) -> None:
                     max_value=MAX_SIZE,
                     width=210,
                 )
-        if own and data is not None and "features" in applies and layout.columns:
+        if own and data is not None and "features" in applies and layout.columns and not layout.rows:
             columns = [name for name in layout.columns if name != layout.label_column]
             options.widget(
                 st.multiselect,
@@ -192,6 +201,11 @@ def reading_options(session: Session) -> None:
                 options.widget(st.checkbox, "tokens", "Symbols are whole words", False)
             if "fold_case" in applies:
                 options.widget(st.checkbox, "fold_case", "Treat capitals as small letters", False)
+            if own and "root_label" in applies:
+                options.widget(st.checkbox, "root_label", "The root's label is the class", False)
+            if layout.tree_format == "newick":
+                about = "Read an underscore as a space, and leave out support values."
+                options.widget(st.checkbox, "newick_rules", "Follow Newick's rules for names", True, help=about)
             if own:
                 options.widget(st.checkbox, "merge_labels", "Merge labels that differ only in case", True)
 
@@ -200,10 +214,11 @@ def _table_options(options: _Options, layout: Layout, has_items: bool) -> None:
     typed = {"accept_new_options": not layout.columns}
     if has_items:
         options.choice("item_column", "Item column", layout.columns, layout.item_column, **typed)
-    options.choice("label_column", "Label column", layout.columns, layout.label_column, **typed)
-    options.choice("header", "Header row", (True, False), layout.header, format_func={True: "yes", False: "no"}.get)
+    options.choice("label_column", "Label column", layout.columns or ("title", "file"), layout.label_column, **typed)
+    options.choice("header", "Header row", (True, False), layout.header, format_func=_YES_OR_NO.get)
     if layout.separator is not None or not layout.columns:
         options.choice("separator", "Separator", list(SEPARATORS), _SEPARATOR_NAMES.get(layout.separator or ""))
+        options.choice("quotes", "Quotes enclose cells", (True, False), layout.quotes, format_func=_YES_OR_NO.get)
     if layout.sheets:
         options.choice("sheet", "Sheet", layout.sheets, layout.sheet)
 

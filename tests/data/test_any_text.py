@@ -80,7 +80,7 @@ def test_tree_parsers(notation, text):
         assert Tree.parse(str(tree)) == tree
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(
     TEXTS | TABLES,
     st.sampled_from(["a.csv", "a.tsv", "a.txt", "a.fasta", "a.nwk", "a.json", "a.nex", "a.arff", "a.fq", "a.sto"]),

@@ -5,6 +5,7 @@ import lzma
 import struct
 import tarfile
 import tracemalloc
+import zipfile
 import zlib
 from functools import partial
 
@@ -45,6 +46,14 @@ def test_archives_are_measured_before_they_are_unpacked(monkeypatch):
 def test_other_compressions_are_measured_too(compress, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 30_000_000)
     assert peak_of_refusal("Unpacked", compress(bytes(1_000_000)) * 40, "a.csv") < 20e6
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA])
+def test_a_zip_that_understates_its_size_is_not_unpacked(method):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", method) as archive:
+        archive.writestr("a.txt", bytes(20_000_000))
+        archive.getinfo("a.txt").file_size = 100
+    assert peak_of_refusal("damaged", content.getvalue(), "a.zip") < 15e6
 
 
 def test_links_in_a_tar_count_as_the_file_that_they_name(monkeypatch):

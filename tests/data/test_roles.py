@@ -116,6 +116,24 @@ def test_names_and_numbers_between_spaces():
     assert read(text, "a.data").items[3].tolist() == np.divide(MATRIX[3], 4).tolist()
 
 
+def test_tabs_that_only_line_up_columns():
+    assert rows_of(read(lines("{0},n{n},\t\t{1}", DNA), "a.data")) == DNA
+    text = table(MATRIX, CLASSES, gap="\t").replace("\t1\n", "\t\t1\n")
+    assert rows_of(read(text, "a.txt")) == list(zip(CLASSES, MATRIX, strict=True))
+
+
+def test_headers_that_programs_make_up():
+    assert rows_of(read("v1,v2,,\n" + lines("{0},{1},,", DNA).replace(",,", ",a remark,", 1))) == DNA
+    letters = table([list(item) for _, item in DNA], [label for label, _ in DNA])
+    assert rows_of(read(table([range(13)]) + letters)) == DNA
+
+
+def test_long_text_beside_a_few_numbers_is_a_question():
+    text = "probe,mass,charge,label\n" + table([2 * item for _, item in DNA[:12]], np.array(MATRIX)[:, :2], CLASSES)
+    assert "text in “probe”, or the columns of numbers" in refusal(text)
+    assert read(text, kind="vectors").features == ("mass", "charge")
+
+
 def test_a_long_sequence_beats_a_name_that_varies_more():
     rows = DNA + DNA[:2]
     assert rows_of(read(lines("{0},n{n},{1}", rows))) == rows

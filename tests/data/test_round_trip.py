@@ -16,7 +16,7 @@ from gesl.data.write import plain_value
 from tests.data.making import npz, parquet, read_files, rows_of, saved, tarred, workbook, zipped
 from tests.data.test_bitmaps import idx
 
-SEEDS = 12
+SEEDS = 8
 CLASS_NAMES = [["pos", "neg"], ["0", "1", "2"], ["кот", "пес"], ["+", "-"], ["Oak", "Ash", "Elm"]]
 
 

@@ -1,6 +1,6 @@
 import io
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -172,6 +172,7 @@ def test_libsvm_as_scikit_learn_writes_it(zero_based):
 def test_libsvm_files_with_other_indices_are_read_alike():
     data = read_files({"a": "+1 1:5 2:1\n-1 2:2\n", "b": "-1 1:7 4:3\n"})
     assert data.features == ("x1", "x2", "x4") and np.array(data.items).tolist() == [[5, 1, 0], [0, 2, 0], [7, 0, 3]]
+    assert read("x1,x2,x4\n1,2,3\n", reading=replace(data.reading, label_column="y")).items[0].tolist() == [1, 2, 3]
     assert read("2:8\n", "new", reading=data.reading).items[0].tolist() == [0, 8, 0]
     longer = read("1 4:2 9:1\n", "new", reading=data.reading)
     assert longer.items[0].tolist() == [0, 0, 2] and noticed(longer, "x9")

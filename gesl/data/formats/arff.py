@@ -23,9 +23,10 @@ def read_arff(file: File) -> Grid:
     # The library knows no dates, cuts the fractions off integers, and wants one space between a declaration's parts.
     text, width = re.subn(_ATTRIBUTE, r"\1 \2 ", file.text)
     text = re.sub(
-        _ATTRIBUTE + r"integer\b.*", r"\1 \2 numeric", re.sub(_ATTRIBUTE + r"date\b.*", r"\1 \2 string", text)
+        _ATTRIBUTE + r"(integer|real)\b.*", r"\1 \2 numeric", re.sub(_ATTRIBUTE + r"date\b.*", r"\1 \2 string", text)
     )
     text = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation data", text, count=1)
+    text = re.sub(r"(?im)^@(in|out)puts?\b.*", "", text)  # KEEL's dialect
     limits.check_cell_count(width * (text.count("\n") - width))
     with faults_as("The ARFF file is damaged. Save it again, or as CSV."):
         try:

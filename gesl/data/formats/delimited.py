@@ -13,7 +13,8 @@ from gesl import limits
 from gesl.data.formats.base import File, Records
 from gesl.data.grids import Grid
 from gesl.data.headers import is_table, is_word
-from gesl.data.names import ITEM_NAMES, LABEL_NAMES, folded
+from gesl.data.names import ITEM_NAMES, LABEL_NAMES, OUTSIDE_COLUMNS, folded
+from gesl.data.tables import show_rows
 from gesl.data.write import restore_defused
 from gesl.errors import InputError, counted
 from gesl.kinds.numbers import meanings
@@ -77,6 +78,8 @@ def _likely_separator(text: str) -> str:
 
     shares = {separator: share(separator) for separator in "\t;,|"}
     shares["\t"] = max(shares["\t"], share("\t", quotes=False))  # a stray quote may swallow the rows
+    if not re.search(r"[^,;\t]\t", text[:100_000]) and re.search(r"[,;]\t.", text[:100_000]):
+        shares["\t"] = min(shares["\t"], 0.5)  # tabs that only pad what follows a comma
     best = max(shares, key=shares.__getitem__)
     return best if shares[best] >= 0.5 else ""
 
@@ -127,6 +130,7 @@ def _split_minding_quotes(file: File, text: str, separator: str) -> tuple[Grid, 
         if line is None or (usually_quoted and not surely):
             return grid, long_rows
         if separator != "\t" or not surely:
+            show_rows(file, _split(text, separator, quotes=False)[0].rows)
             raise InputError(
                 f"The quotation mark in line {line} may open a cell of several lines, or be part of the text. "
                 "Say whether quotes enclose cells (--quotes or --no-quotes)."
@@ -169,6 +173,13 @@ def _spaced_rows(text: str) -> list[list[str]]:
     return rows if all(len(row) == len(rows[0]) > 1 for row in rows) else []
 
 
+def _has_tabs_for_looks(text: str) -> bool:
+    """Whether tabs only line up columns: beside runs of spaces, or doubled in some rows."""
+    lines = [line.strip() for line in text.split("\n")[1:-1] if line.strip()]
+    is_uneven = len({line.count("\t") for line in lines}) > 1 == len({len(line.split()) for line in lines})
+    return is_uneven or bool(re.search(r"\d  +-?\d", text))
+
+
 def _has_spaced_numbers(text: str) -> bool:
     counts = [(sum(map(is_word, row)), sum(map(bool, map(meanings, row)))) for row in _spaced_rows(text)]
     return bool(counts) and all(numbers > max(1, words) for words, numbers in counts)
@@ -181,7 +192,7 @@ def _has_spaced_classes(file: File) -> bool:
     rows = [line.split() for line in islice(io.StringIO(file.text), 100_000) if line.strip()]
     if {*map(folded, rows[0])} & LABEL_NAMES and {*map(folded, rows[0])} & ITEM_NAMES:
         return True
-    has_classes = any(1 < len({row[end] for row in rows}) <= len(rows) / 3 for end in (0, -1))
+    has_classes = any(1 < len({row[end] for row in rows}) <= min(20, len(rows) / 3) for end in (0, -1))
     if not (file.is_alone and has_classes and len({*map(len, rows[1:])}) == 1):
         return False
     if not file.wants_labels:
@@ -198,13 +209,16 @@ def read_lines(file: File) -> Grid | Records:
     separator = _likely_separator(text)
     if suffix in (".tsv", ".tab") and separator != "\t" and not _splits_into_a_table(text, separator):
         separator = ""
-    # Columns that are lined up with spaces may have a tab among them.
-    may_be_spaced = separator != "\t" or re.search(r"\d  +-?\d", file.start)
+    may_be_spaced = separator != "\t" or _has_tabs_for_looks(file.start)
     if may_be_spaced and (file.may_hold("vectors") or file.must_hold("bitmaps")) and _has_spaced_numbers(text):
         return read_table(file, " ")
     if not separator and suffix not in TABLE_ENDINGS and _has_spaced_classes(file):
         return read_table(file, " ")
-    about_columns = (asked.header, asked.item_column, asked.label_column) != (None,) * 3 or file.must_hold("vectors")
+    about_columns = (
+        (asked.header, asked.item_column) != (None, None)
+        or asked.label_column not in (None, *OUTSIDE_COLUMNS)
+        or file.must_hold("vectors")
+    )
     if (
         suffix in TABLE_ENDINGS
         or about_columns

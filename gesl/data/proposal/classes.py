@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gesl.data.headers import sampled
-from gesl.data.names import LABEL_RANKING, MEASURE, NO_COLUMN, PART, column_numbers, folded
+from gesl.data.names import LABEL_RANKING, MEASURE, NO_COLUMN, OUTSIDE_COLUMNS, PART, column_numbers, folded
 from gesl.data.proposal.roles import ask_which
 from gesl.data.tables import Table
 from gesl.kinds.numbers import as_bit, meanings
@@ -18,8 +18,8 @@ def asked_labels(table: Table) -> list[int] | None:
     name = table.file.asked.label_column
     if name is None:
         return None
-    is_none = folded(name) == NO_COLUMN and NO_COLUMN not in map(folded, table.names)
-    return [] if is_none else column_numbers([name], table.names)
+    is_outside = folded(name) in OUTSIDE_COLUMNS and folded(name) not in map(folded, table.names)
+    return [] if is_outside else column_numbers([name], table.names)
 
 
 def named_labels(table: Table, among: list[int]) -> list[int] | None:
@@ -58,13 +58,11 @@ def _could_be_classes(table: Table, at: int) -> bool:
 
 
 def _are_lengths(table: Table, at: int, item: int) -> bool:
-    """A class or two may happen to be its items' length, so it takes three."""
-    rows = sampled(table.rows, 300)
-    counts = (lambda cell: len(cell) if isinstance(cell, list) else len(str(cell)), lambda cell: len(str(cell).split()))
-    is_count = any(
-        all(meanings(row[at]).get(".") == count(row[item]) for row in rows if row[at] != "") for count in counts
-    )
-    return is_count and table.columns[at].distinct > 2
+    """Whether the column counts the letters or the words of nearly every item."""
+    rows = [(meanings(row[at]).get("."), row[item]) for row in sampled(table.rows, 300) if row[at] != ""]
+    letters = sum(count == len(cell if isinstance(cell, list) else str(cell)) for count, cell in rows)
+    words = sum(count == len(str(cell).split()) > 1 for count, cell in rows)
+    return max(letters, words) > 0.8 * len(rows) > 2
 
 
 def rivals_beside_text(table: Table, among: list[int], item: int) -> list[list[int]]:
@@ -74,7 +72,8 @@ def rivals_beside_text(table: Table, among: list[int], item: int) -> list[list[i
     usable = [
         at for at in among if columns[at].repeats and _could_be_classes(table, at) and not _are_lengths(table, at, item)
     ]
-    usable.sort(key=lambda at: (columns[at].distinct == 1, columns[at].distinct, columns[at].length))
+    usable = [at for at in usable if columns[at].distinct > 1 or len(among) == 1]
+    usable.sort(key=lambda at: (columns[at].distinct, columns[at].length))
     likely = [at for at in usable if columns[at].has_classes and not table.is_sparse(at)]
     # Beside words, or beside two or three values, many different numbers are counts.
     likely = [
@@ -99,7 +98,11 @@ def rivals_beside_numbers(table: Table, among: list[int]) -> list[list[int]]:
         and columns[at].distinct <= min(_MOST_NUMBERED_CLASSES, max(2, columns[at].filled / 2))
     ]  # fmt: skip
     if at_ends := [at for at in ends if at in words]:
-        fewer = [at for at in numbers if at == among[-1] and columns[at].distinct <= columns[at_ends[0]].distinct]
+        fewer = [
+            at
+            for at in numbers
+            if at == among[-1] and columns[at].distinct <= min(_FEW_CLASSES, columns[at_ends[0]].distinct)
+        ]
         return [[at] for at in at_ends + fewer]
     if len(numbers) == 2:
         last, first = (columns[at].distinct for at in numbers)
@@ -113,5 +116,5 @@ def rivals_beside_numbers(table: Table, among: list[int]) -> list[list[int]]:
 
 def one_of(table: Table, rivals: list[list[int]]) -> list[int]:
     if len(rivals) > 1 and table.file.wants_labels:
-        ask_which(table, "labels", rivals, f"Choose the label column (--label-column), or “{NO_COLUMN}”.")
+        ask_which(table, "labels", rivals, f"Choose the label column (--label-column), or give “{NO_COLUMN}”.")
     return rivals[0] if rivals else []

@@ -2,7 +2,7 @@
 
 import re
 
-from gesl.data.names import ITEM_NAMES, VAGUE_ITEM_NAMES, column_numbers, folded
+from gesl.data.names import COLUMN_RUNS, ITEM_NAMES, VAGUE_ITEM_NAMES, column_numbers, folded
 from gesl.data.proposal.classes import one_of, rivals_beside_numbers
 from gesl.data.proposal.roles import Roles
 from gesl.data.tables import Table
@@ -10,6 +10,8 @@ from gesl.errors import InputError, counted, listed, quoted
 from gesl.kinds.numbers import is_missing
 from gesl.kinds.vectors import in_training_order
 
+# Beside so few numbers, text so long may be what they describe.
+_LONG_TEXT, _FEW_REMARKS = 20, 6
 _MADE_UP_NAME = re.compile(r"(x|column )\d+")
 
 
@@ -38,7 +40,7 @@ def _holds_vectors(table: Table, labels: list[int] | None) -> bool:
     candidates, columns = table.candidates(), table.columns
     labels = next(iter(rivals_beside_numbers(table, candidates)), []) if labels is None else labels
     others = [at for at in candidates if at not in labels]
-    numeric = [at for at in others if columns[at].numeric and not columns[at].codes]
+    numeric = [at for at in others if columns[at].numeric and not columns[at].codes and not _counts_rows(table, at)]
     for at in others:
         is_item = folded(table.written_names[at]) in ITEM_NAMES - VAGUE_ITEM_NAMES
         if at in numeric:
@@ -46,6 +48,14 @@ def _holds_vectors(table: Table, labels: list[int] | None) -> bool:
                 return False
         elif is_item or table.holds_trees(at):
             return False
+    texts = [
+        at for at in others if not columns[at].numeric and not columns[at].repeats and columns[at].length >= _LONG_TEXT
+    ]
+    if texts and 1 < len(numeric) <= _FEW_REMARKS:
+        raise InputError(
+            f"The items may be the text in {quoted(table.names[texts[0]])}, or the columns of numbers. "
+            "Choose the item column (--item-column), or the kind vectors (--kind)."
+        )
     return len(numeric) > 1 or (numeric == others != [] and columns[numeric[0]].fractions)
 
 
@@ -89,7 +99,7 @@ def _matched_features(table: Table, labels: list[int] | None) -> tuple[list[int]
     loose = {folded(name): at for at, name in enumerate(table.names)}
     exact = {name: at for at, name in enumerate(table.names)}
     found = [exact.get(name, loose.get(folded(name), -1)) for name in reading.features]
-    was_one_hot = reading.label_column is not None and reading.label_column not in reading.columns
+    was_one_hot = reading.label_column not in reading.columns and COLUMN_RUNS.fullmatch(reading.label_column or "")
     if was_one_hot and tuple(table.names) == reading.columns:
         return found, column_numbers([reading.label_column or ""], table.names) if labels is None else labels
     if table.has_header and min(found) >= 0:

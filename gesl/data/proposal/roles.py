@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NoReturn
 
 from gesl.data.tables import Table
-from gesl.errors import InputError, listed, quoted
+from gesl.errors import InputError, quoted
 
 
 @dataclass(frozen=True)
@@ -24,4 +24,5 @@ def ask_which(table: Table, what: str, rivals: list[list[int]], mend: str) -> No
     names = [
         quoted(table.names[one[0]]) if len(one) == 1 else f"the one-hot columns {table.title(one)}" for one in rivals
     ]
-    raise InputError(f"The {what} may be in {listed(names[:-1], 4)} or {names[-1]}. {mend}")
+    last = names[-1] if len(names) < 6 else "another"
+    raise InputError(f"The {what} may be in {', '.join(names[:-1][:4])} or {last}. {mend}")

@@ -67,7 +67,9 @@ def cell_roles(table: Table, item: int | None, labels: list[int] | None, stated:
             raise InputError("There is only a column of labels. Add one with the items, or choose another separator.")
         item, labels = labels[0], []
     if item is None:
-        repeating = [at for at in free if columns[at].repeats and labels is None and len(free) > 1]
+        repeating = [
+            at for at in free if columns[at].repeats and not table.holds_trees(at) and labels is None and len(free) > 1
+        ]
         classes = min(
             repeating,
             key=lambda at: (columns[at].distinct == 1 and len(free) > 2, columns[at].distinct, columns[at].length),
@@ -75,6 +77,7 @@ def cell_roles(table: Table, item: int | None, labels: list[int] | None, stated:
         )
         item = _likely_item(table, [at for at in free if at != classes])
     if labels is None:
+        table.show_roles([item], [])
         labels = one_of(table, rivals_beside_text(table, [at for at in free if at != item], item))
     if (file.reading.kind or stated) == "vectors" or (
         not stated and file.may_hold("vectors") and table.holds_number_lists(item)
