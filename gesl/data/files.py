@@ -57,7 +57,7 @@ PICTURES = Format(
     (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm", ".pnm", ".heic"),
 )
 FASTA = Format("FASTA", read_fasta, r"([;#!].*\n\s*)*+>|.*\n>\S.*\n[^>]", (".fasta", ".fa", ".faa", ".fna", ".fas"))
-FASTQ = Format("FASTQ", read_fastq, r"@\S.*\n([A-Za-z.*-]+\n)++\+", (".fastq", ".fq"))
+FASTQ = Format("FASTQ", read_fastq, r"@(\S.*)\n([A-Za-z.*-]+\n)++\+\1?\n", (".fastq", ".fq"))
 HTML = Format("documents", partial(read_document, "html"), r"(?i)<(!doctype html|html)", (".html", ".htm"))
 XML = Format("documents", partial(read_document, "xml"), r"<\?xml", (".xml", ".xhtml", ".svg"))
 _REFUSED = [Format(name, partial(refuse_format, name, mend), signature) for name, mend, signature in UNREAD_BINARY]

@@ -16,7 +16,7 @@ from gesl.kinds.reading import Reading
 
 LABEL_TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".json", ".jsonl", ".parquet")
 
-Place = tuple[Records, int]
+ItemPlace = tuple[Records, int]
 
 
 def _tails(path: str) -> list[str]:
@@ -30,7 +30,7 @@ class Directory:
 
     def __init__(self, contents: list[Records]) -> None:
         self.contents = contents
-        self.places: dict[str, list[Place]] = defaultdict(list)
+        self.places: dict[str, list[ItemPlace]] = defaultdict(list)
         for records in contents:
             path = records.file.source.path
             for index, name in enumerate(records.ids or ()):
@@ -49,7 +49,7 @@ class Directory:
         size = min(len(rows), sum(len(records.values) for records in self.contents))
         return counts.index(max(counts)) if 2 * max(counts) >= size else None
 
-    def place(self, name: str, table: File) -> Place:
+    def place(self, name: str, table: File) -> ItemPlace:
         """Of two files with one name, that beside the table, or in the folder that the table is named after."""
         found, own = self.places[name], table.source.path
         for folder in (own.parent, own.with_suffix("")):
@@ -61,7 +61,7 @@ class Directory:
         return found[0]
 
 
-def _grid(file: File, directory: Directory) -> Grid | None:
+def _grid_if_any(file: File, directory: Directory) -> Grid | None:
     """None for a file that is no table, unless it mentions the items."""
     try:
         grid = table_grid(file)
@@ -78,7 +78,7 @@ def label_from_table(file: File, directory: Directory) -> bool:
         replace(file.asked, features=()),
         Reading(kind="strings", label_column=file.reading.label_column),
     )
-    if (grid := _grid(file, directory)) is None or directory.naming_column(grid.rows) is None:
+    if (grid := _grid_if_any(file, directory)) is None or directory.naming_column(grid.rows) is None:
         return False
     starts_with_item = any(map(directory.name_in, grid.rows[0]))
     table = Table(file, grid, not starts_with_item if file.asked.header is None else file.asked.header)

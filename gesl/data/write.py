@@ -35,7 +35,7 @@ def json_line(columns: Sequence[str], row: Sequence[Any]) -> str:
     return json.dumps(dict(zip(columns, map(plain_value, row), strict=True)), ensure_ascii=False)
 
 
-def _cell(value: Any) -> Any:
+def _written_cell(value: Any) -> Any:
     if isinstance(value, list) and split_tokens(text_of(value)) != value:
         return json.dumps(value, ensure_ascii=False)
     return text_of(value) if isinstance(value, list | np.ndarray) else plain_value(value)
@@ -59,7 +59,7 @@ def restore_defused(rows: list[list[str]]) -> int:
 def _delimited(rows: Iterable[Sequence[Any]], separator: str) -> bytes:
     text = io.StringIO()
     for row in rows:
-        cells = [_defused(_cell(value)) for value in row]
+        cells = [_defused(_written_cell(value)) for value in row]
         # Outer spaces survive only in quotes, and a spreadsheet elsewhere may split on semicolons.
         needs_quotes = any(isinstance(cell, str) and (cell != cell.strip() or ";" in cell) for cell in cells)
         csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if needs_quotes else csv.QUOTE_MINIMAL).writerow(
@@ -72,7 +72,7 @@ def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    table = [[_cell(value) for value in row] for row in rows]
+    table = [[_written_cell(value) for value in row] for row in rows]
     for number, row in enumerate(table, 1):
         if any(isinstance(v, str) and (len(v) > _CELL_LIMIT or ILLEGAL_CHARACTERS_RE.search(v)) for v in row):
             raise InputError(f"Row {number} is too long for a workbook, or holds a control character. Use .jsonl.")

@@ -14,7 +14,7 @@ DECIMALS = (".", ",")
 
 _MISSING = re.compile(r"(?i)|[-?.–—]+|n\.?/?a\.?|<na>|nan|null|none|missing|#[a-z/0]+[!?]?")
 _DRESSED = re.compile(r"([-+(]?)\s?[$€£¥]?\s?([-+]?)([\d.,][\d.,'’\s]*(?<!\s)(?:[eE][-+]?\d+)?)\s?([%$€£¥]?)(\)?)")
-_DIGITS = {
+_GROUPED_DIGITS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{other}'’\s]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}](\d*))?([eE].*)?"
     )
@@ -22,7 +22,7 @@ _DIGITS = {
 }
 _FORMATTED = re.compile(r"[^-+.\deE\n]")
 _SURELY_A_POINT = re.compile(r"(?m)\.(?!\d{3}$)|(^[-+]?0?|\d{4})\.")
-_LONGEST = 400
+_LONGEST_NUMBER = 400
 
 
 class Number(str):
@@ -39,14 +39,14 @@ def meanings(cell: object) -> dict[str, float]:
     """A cell's value under each decimal mark that makes a number of it. “1,234” has two, and “n/a” has none."""
     if isinstance(cell, Number):
         return dict.fromkeys(DECIMALS, float(cell))
-    if not isinstance(cell, str) or len(cell) > _LONGEST:
+    if not isinstance(cell, str) or len(cell) > _LONGEST_NUMBER:
         return {}
     dressed = _DRESSED.fullmatch(cell.strip().replace("−", "-").replace("–", "-"))
     if not dressed or (dressed[1] == "(") != (dressed[5] == ")") or (dressed[1] and dressed[2]):
         return {}
     sign = -1 if dressed[1] in ("-", "(") or dressed[2] == "-" else 1
     found = {}
-    for mark, pattern in _DIGITS.items():
+    for mark, pattern in _GROUPED_DIGITS.items():
         if (parts := pattern.fullmatch(dressed[3])) and (parts[1] or parts[2]):
             whole = re.sub(r"\D", "", parts[1])
             found[mark] = sign * float(f"{whole}.{parts[2] or 0}{parts[3] or ''}") / (100 if dressed[4] == "%" else 1)

@@ -12,7 +12,7 @@ from gesl.kinds.numbers import Number
 _ATTRIBUTE = r"""(?im)^([ \t]*@attribute)\s+('[^']*'|"[^"]*"|[^\s{]+)\s*"""
 
 
-def _cell(value: str | float | None) -> str:
+def _arff_cell(value: str | float | None) -> str:
     return Number(repr(value).removesuffix(".0")) if isinstance(value, float) else value or ""
 
 
@@ -41,5 +41,5 @@ def read_arff(file: File) -> Grid:
     grid = Grid(unit="record", named=True, label=len(names) - 1 if isinstance(types[-1], list) else None)
     grid.add(0, list(names))
     for number, row in enumerate(content["data"], 1):
-        grid.add(number, [_cell(value) for value in row])
+        grid.add(number, [_arff_cell(value) for value in row])
     return grid

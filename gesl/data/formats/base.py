@@ -51,6 +51,9 @@ class File:
     def must_hold(self, kind: str) -> bool:
         return self.reading.kind == kind
 
+    def rules_out(self, kind: str) -> bool:
+        return self.reading.kind not in (None, kind)
+
     def may_hold(self, kind: str) -> bool:
         return self.must_hold(kind) or not (self.reading.kind or self.reading.tokens)
 

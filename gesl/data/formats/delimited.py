@@ -192,7 +192,7 @@ def _has_spaced_classes(file: File) -> bool:
     rows = [line.split() for line in islice(io.StringIO(file.text), 100_000) if line.strip()]
     if {*map(folded, rows[0])} & LABEL_NAMES and {*map(folded, rows[0])} & ITEM_NAMES:
         return True
-    has_classes = any(1 < len({row[end] for row in rows}) <= min(20, len(rows) / 3) for end in (0, -1))
+    has_classes = any(1 < len({row[end] for row in rows[1:]}) <= min(20, len(rows) / 3) for end in (0, -1))
     if not (file.is_alone and has_classes and len({*map(len, rows[1:])}) == 1):
         return False
     if not file.wants_labels:

@@ -15,7 +15,7 @@ def _is_node(value: object) -> bool:
 
 
 def _is_row(value: object) -> bool:
-    return isinstance(value, list) and not any(isinstance(cell, list | dict) for cell in value[:1] * (len(value) > 2))
+    return isinstance(value, list) and not (len(value) > 2 and isinstance(value[0], list | dict))
 
 
 def _records_of(document: dict[str, Any]) -> Any:

@@ -21,11 +21,12 @@ def _without_remarks(text: str) -> str:
     head = match[0] if (match := _HEAD.match(text)) else ""
     body = text[len(head) :]
     lines = [line for line in body[:100_000].split("\n") if line]
-    is_head = all(map(_TREE_LINE.match, lines)) and re.search(r"[({][^)}]*[({]|\);", body[:100_000])
+    is_prose = "\t" not in head and (" " in head or len(head.split()) < 2)  # not rows, and not a list of words
+    is_head = is_prose and all(map(_TREE_LINE.match, lines)) and re.search(r"[({][^)}]*[({]|\);", body[:100_000])
     return "\n" * head.count("\n") + body if is_head else text
 
 
-def _is_row(line: str) -> bool:
+def _is_table_line(line: str) -> bool:
     """Whether a cell follows the tree. A tab within a tree is only a space."""
     cells = re.split(r"\t+", line.strip())
     is_whole = len(re.findall(r"[({]", cells[0])) == len(re.findall(r"[)}]", cells[0]))
@@ -35,7 +36,7 @@ def _is_row(line: str) -> bool:
 
 def file_notation(file: File) -> str | None:
     first_line = _without_remarks(file.start).lstrip().partition("\n")[0]
-    if file.must_hold("strings") or _is_row(first_line):
+    if file.must_hold("strings") or _is_table_line(first_line):
         return None
     notation = file.asked.tree_format or _NOTATION_OF_ENDING.get(file.source.suffix)
     if not notation and (notation := notation_of(first_line)) != "dot-bracket" and first_line.startswith(("(", "[")):

@@ -33,7 +33,7 @@ UNREAD_BINARY = (
 UNREAD_TEXT = (
     ("a GenBank file", _AS_FASTA, r"LOCUS {3,}\S+ +\d+ (bp|aa)"),
     ("an EMBL or UniProt file", _AS_FASTA, r"ID   \S.*\d+ (BP|AA)\."),
-    ("a PHYLIP alignment", _AS_FASTA, r"\d+[ \t]+\d+[ \t]*\n\s*\S+[ \t]+[A-Za-z?-]{5,}[A-Za-z?. -]*\n"),
+    ("a PHYLIP alignment", _AS_FASTA, r"\d+[ \t]+\d+[ \t]*\n\s*\S+[ \t]+([A-Z?-]{5,}|[acgtun?-]{5,})[A-Za-z?. -]*\n"),
     ("an MSF alignment", _AS_FASTA, r"!![AN]A_MULTIPLE_ALIGNMENT|(.*\n){0,4}.*MSF: +\d+ +Type:"),
     ("a MEGA alignment", _AS_FASTA, r"(?i)#mega\s*\n"),
     ("a MAF alignment", _AS_FASTA, r"##maf\s"),

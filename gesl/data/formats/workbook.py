@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
 _EXACT_DIGITS = 15
-_ESCAPED = re.compile(r"(?i)_x(00[01][0-9a-f]|005f)_")  # how Excel stores a control character
+_ESCAPED_CONTROL = re.compile(r"(?i)_x(00[01][0-9a-f]|005f)_")  # how Excel stores a control character
 _UNCOMPUTED = Unreadable("is a formula with no stored value. Open the workbook in a spreadsheet, and save it again.")
 
 # About styles and extensions, which do not matter here. Set once, for changing the filters is not thread-safe.
@@ -39,7 +39,7 @@ def _cell_text(cell: "ReadOnlyCell") -> str:
         return Number(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
-    text = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), str(value))
+    text = _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), str(value))
     text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text))
     # An apostrophe typed before a cell is to a workbook what quotes are to CSV.
     return text if text == text.strip() or cell.style_array.quotePrefix else text.strip()

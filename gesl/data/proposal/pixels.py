@@ -31,7 +31,7 @@ def _labels_beside(table: Table, pixels: list[int], others: list[int]) -> list[i
 
 def pixel_roles(table: Table, labels: list[int] | None, chosen: list[int]) -> Roles | None:
     file = table.file
-    if file.reading.kind not in (None, "bitmaps"):
+    if file.rules_out("bitmaps"):
         return None
     others = [at for at in table.candidates() if at not in (labels or ())]
     named = [at for at in others if PIXEL_NAME.fullmatch(folded(table.written_names[at]))]

@@ -15,7 +15,7 @@ def _named_item(table: Table, among: list[int]) -> int | None:
 def joined_roles(table: Table, labels: list[int] | None, chosen: list[int]) -> Roles | None:
     """If the user chose several columns for a string, or most columns hold one letter."""
     file, columns = table.file, table.columns
-    if file.reading.kind not in (None, "strings"):
+    if file.rules_out("strings"):
         return None
     others = [at for at in table.candidates() if at not in (labels or ())]
     symbols = chosen or table.remembered_columns()
