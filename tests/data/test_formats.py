@@ -142,7 +142,9 @@ def test_what_is_not_read_is_refused_by_name(words):
     assert words in refusal(REFUSED[words], "a.txt")
 
 
-@pytest.mark.parametrize("items", [["@ann hi", "hello", "+1"], ["12 34", "two words"], ["apple", "pear", "{a{b}}"]])
+@pytest.mark.parametrize(
+    "items", [["@ann hi", "hello", "+1"], ["12 34", "two words", "and more"], ["apple", "pear", "{a{b}}"]]
+)
 def test_a_list_that_is_a_little_like_a_format_stays_a_list(items):
     assert read("\n".join(items) + "\n", "a.txt").items == items
 
