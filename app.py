@@ -4,11 +4,12 @@ import streamlit as st
 
 from gesl.paths import ASSETS, page_file
 from gesl.ui.frame import show_page
+from gesl.ui.hosting import private_hosting
 
 # Each page's script, which is also its address, and its title. Pages have no icons, because Streamlit would fetch
 # them from Google for the browser's tab.
 PAGES = {
-    "Start": {"workbench": "Workbench", "data": "Data", "triage": "Triage"},
+    "Start": {"workbench": "Workbench", "data": "Data", "triage": "Triage", "projects": "Projects"},
     "Inspect": {"train": "Train", "costs": "Costs", "phi_space": "ϕ-space", "reasonable_points": "Reasonable points"},
     "Use": {"try_it": "Try it", "own_costs": "Your own costs"},
     "Trust": {"guarantees": "Guarantees", "compare": "Compare"},
@@ -21,7 +22,7 @@ PAGES = {
         "lesson_metrics": "6. Choosing a metric",
     },
 }
-WITHOUT_MODEL = ("data", "triage", "compare")
+WITHOUT_MODEL = ("data", "triage", "compare", "projects")
 
 
 def main() -> None:
@@ -42,4 +43,4 @@ def main() -> None:
     )
 
 
-app = st.App(main)
+app = st.App(main, middleware=private_hosting())

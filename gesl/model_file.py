@@ -2,7 +2,8 @@
 
 import json
 import os
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, is_dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 
 from gesl import limits
+from gesl.cache import bytes_of
 from gesl.errors import InputError, located, quoted
 from gesl.kinds.reading import Reading
 from gesl.method import resolved
@@ -122,24 +124,54 @@ def _load_unfitted(saved: dict[str, Any]) -> Estimator:
     return estimator(**settings)
 
 
-def _fitted(model: BaseEstimator) -> dict[str, object]:
+def _fitted(model: BaseEstimator, write_part: Callable[[Any], object] | None = None) -> dict[str, object]:
     model = model.estimator if isinstance(model, FrozenEstimator) else model
     saved = _unfitted(model)
     if not {f"{name}_" for name in model.saved_fields} <= vars(model).keys():
         raise InputError("The model is not trained yet. Call fit first.")
-    writers = {
-        name: _fitted if codec == "estimator" else CODECS[codec][0] for name, codec in model.saved_fields.items()
-    }
+    part = write_part or _fitted
+    writers = {name: part if codec == "estimator" else CODECS[codec][0] for name, codec in model.saved_fields.items()}
     return saved | {"fitted": {name: write(getattr(model, f"{name}_")) for name, write in writers.items()}}
 
 
-def _load_fitted(saved: dict[str, Any]) -> Estimator:
-    model = _load_unfitted(saved)
+def _load_fitted(saved: dict[str, Any], load_part: Callable[[Any], object] | None = None) -> Estimator:
+    model, part = _load_unfitted(saved), load_part or _load_fitted
     for name, codec in model.saved_fields.items():
-        setattr(model, f"{name}_", (_load_fitted if codec == "estimator" else CODECS[codec][1])(saved["fitted"][name]))
+        setattr(model, f"{name}_", (part if codec == "estimator" else CODECS[codec][1])(saved["fitted"][name]))
     if not model.is_sound():
         raise ValueError(f"the parts of its {saved['type']} do not fit together")
     return model
+
+
+def to_table(models: Sequence[object]) -> tuple[list[Any], list[object]]:
+    """Every estimator within the models, and a row for each. A part that they share is there once, by its number."""
+    estimators: list[Any] = []
+    rows: list[object] = []
+
+    def number_of(model: object) -> int:
+        if model not in estimators:
+            rows.append(_fitted(model, number_of))
+            estimators.append(model)
+        return estimators.index(model)
+
+    for model in models:
+        number_of(model)
+    return estimators, rows
+
+
+def from_table(rows: Sequence[Any], most_bytes: int) -> list[Any]:
+    """A short row can stand for a large array, so the estimators are weighed as they come."""
+    estimators: list[Any] = []
+    counted_already: set[int] = set()
+    for row in rows:
+        estimators.append(_load_fitted(row, estimators.__getitem__))
+        if (most_bytes := most_bytes - bytes_of(estimators[-1], counted_already)) < 0:
+            raise InputError("Its models would take more memory than the budget allows.")
+    return estimators
+
+
+def json_text(document: object) -> str:
+    return json.dumps(document, allow_nan=False, default=lambda one: vars(one) if is_dataclass(one) else _plain(one))
 
 
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,13 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# No test may touch the projects of whoever runs it.
+_HOME = tempfile.TemporaryDirectory()
+os.environ["GESL_HOME"] = _HOME.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")

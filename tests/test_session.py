@@ -7,6 +7,7 @@ import pytest
 
 import gesl
 from gesl.inspection.runs import own_matrix_curve
+from gesl.session import project
 from gesl.session import session as sessions
 from gesl.session.session import Session
 from gesl.session.versions import Origin, Version
@@ -150,7 +151,7 @@ def test_a_bad_cleaning_changes_nothing(changes, cause):
 
 
 def test_runs_are_dropped_when_the_data_that_only_they_hold_passes_the_budget(monkeypatch):
-    monkeypatch.setattr(sessions, "_RUNS_SHARE", 1e-3)  # 4 MB: room for the models, but not for the digits' pictures
+    monkeypatch.setattr(project, "_RUNS_SHARE", 1e-3)  # 4 MB: room for the models, but not for the digits' pictures
     session = opened()
     for demo in ("digits", "wine"):
         session.use(Version.of(Origin((f"demo:{demo}",))))

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from gesl.cache import Cache, caching
+from gesl.cache import caching
 from gesl.config import Budget, budget, current_budget
 from gesl.errors import InputError
+from gesl.session.shared import SHARED
 from gesl.work import Cancelled, core_count, watch
-
-# Entries are keyed by content, so a session finds only what it could have computed itself.
-SHARED = Cache(current_budget().bytes(0.15))
 
 _running = threading.local()
 
@@ -121,7 +119,7 @@ class Jobs:
     def __init__(self, is_awaited: Callable[[], bool]) -> None:
         self._slots: dict[str, Job] = {}
         self._budget = current_budget()
-        self._is_awaited = is_awaited
+        self.is_awaited = is_awaited
 
     def __iter__(self) -> Iterator[Job]:
         return iter(tuple(self._slots.values()))
@@ -133,7 +131,7 @@ class Jobs:
 
     def start(self, slot: str, key: object, work: Callable[[], Any], queue: Queue = FITS) -> Job:
         self.drop(slot)
-        self._slots[slot] = job = Job(key, work, self._is_awaited, self._budget)
+        self._slots[slot] = job = Job(key, work, lambda: self.is_awaited(), self._budget)
         queue.submit(job)
         return job
 

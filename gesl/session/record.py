@@ -29,7 +29,8 @@ class UseRecord:
         return iter(tuple(self._uses))
 
     def add(self, use: Use) -> None:
-        self._uses.append(use)
+        if use not in self._uses:
+            self._uses.append(use)
 
     def models_tested(self, source: str) -> int:
         """On any version or split of these files. Scoring one model twice on the same items tells nothing new."""

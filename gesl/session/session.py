@@ -1,90 +1,100 @@
 """All that one user has chosen and trained. Pages read it, and change it only through its methods."""
 
 import hashlib
-import threading
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
-from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
-from gesl.cache import Cache, Value, bytes_of, caching
+from gesl.cache import Cache, Value, caching
 from gesl.config import current_budget
 from gesl.data.dataset import Dataset
 from gesl.errors import InputError, located
 from gesl.inspection.field import companions_of, field_curves
 from gesl.inspection.guarantees import HeldOutScore
-from gesl.inspection.runs import Preview, Request, Result, Run, curve_for, given_run, train_run
+from gesl.inspection.runs import Preview, Request, Result, curve_for, given_run, train_run
 from gesl.method import Method
 from gesl.methods import method_named
 from gesl.model_file import classifier_from, from_json
 from gesl.model_selection.splits import Parts
-from gesl.models.base import Classifier, settings_of
-from gesl.session.jobs import IDLE, SHARED, Job, Jobs, publish
+from gesl.models.base import settings_of
+from gesl.session.jobs import IDLE, Job, Jobs, publish
+from gesl.session.project import Bookmark, Filed, Opened, Project
 from gesl.session.record import Use, UseRecord
+from gesl.session.shared import SHARED
 from gesl.session.versions import Changes, Origin, Version
 from gesl.settings import Setting
 from gesl.triaging.results import Triage
 from gesl.triaging.steps import triage
 
-MAX_RUNS = 20
-_RUNS_SHARE, _VIEWS_SHARE = 0.05, 0.015  # of the memory budget
-
-
-@dataclass(eq=False)
-class Filed:
-    """A finished run with its own data. `request` is where the user left it."""
-
-    number: int
-    version: Version
-    run: Run
-    request: Request
-
-    def answer(self, request: Request) -> Result | None:
-        step = self.run.curve.step_of(request.place) if request.whole_path == self.request.whole_path else None
-        return None if step is None else Result(self.run, step)
-
-    @property
-    def result(self) -> Result:
-        return Result(self.run, self.run.curve.step_of(self.request.place) or 0)
-
-
-class Opened(NamedTuple):
-    name: str
-    model: Classifier
-    key: str
+_VIEWS_SHARE = 0.015  # of the memory budget
 
 
 def _parts_of(version: Version, seed: int) -> Parts:
     if version.is_own or version.origin.options:
         return Parts.of(version.data, seed)
-    return SHARED.get(("parts", version.origin.demo, seed), partial(Parts.of, version.data, seed))
+    parts = SHARED.get(("parts", version.origin.demo, seed), partial(Parts.of, version.data, seed))
+    if SHARED.folder is not None:
+        SHARED.folder.public.add(parts.key[0])
+    return parts
 
 
 class Session:
-    """`shelf` holds the user's own data sets. `draft` is files that were given, but cannot be used as yet.
+    """One tab's place in a project. `draft` is files that were given, but cannot be used as yet.
 
-    `notes` holds what a page must not lose when it is left, such as a file or a half-made choice. Jobs stop once
-    `is_awaited` is false. `remembered` holds the settings of the methods that are not in use.
+    Jobs stop once `is_awaited` is false. `remembered` holds the settings of the methods that are not in use. Each of
+    the `messages` is shown once. What a link got wrong is `refused` by its name, until the user sets that themselves.
     """
 
     def __init__(self, version: Version, seed: int = 0, is_awaited: Callable[[], bool] = lambda: True) -> None:
         self.version, self.parts = version, _parts_of(version, seed)
         self.request = Request(*self.parts.key, method_named(None, version.data.kind))
+        self.project = Project(Bookmark(version, self.request), shelf=[version] if version.is_own else [])
         self.remembered: dict[Method, tuple[tuple[str, Any], ...]] = {}
         self.last_moved, self.is_sweeping = "", False
-        self.shelf = [version] if version.is_own else []
         self.draft: Origin | None = None
-        self.runs: tuple[Filed, ...] = ()
-        self.record = UseRecord()
         self.opened: Opened | None = None
-        self.notes: dict[Hashable, Any] = {}
         self.messages: list[str] = []
+        self.refused: dict[str, str] = {}
         self.jobs = Jobs(is_awaited)
         self._earlier: Filed | None = None
-        self._numbers = count(1)
-        self._filing = threading.Lock()
         self._views = Cache(current_budget().bytes(_VIEWS_SHARE))
+
+    # The project
+
+    @classmethod
+    def within(cls, project: Project) -> "Session":
+        """Where the project was left."""
+        version, request, others, opened = project.bookmark
+        session = cls(version, request.seed)
+        session.project, session.request, session.opened = project, request, opened
+        session.remembered = {one.method: one.changed for one in others}
+        return session
+
+    def save(self) -> None:
+        self.project.bookmark = Bookmark(
+            self.version, self.request, tuple(map(self._request_for, self.remembered)), self.opened
+        )
+        self.project.save()
+
+    @property
+    def shelf(self) -> list[Version]:
+        return self.project.shelf
+
+    @property
+    def runs(self) -> tuple[Filed, ...]:
+        return self.project.runs
+
+    @property
+    def record(self) -> UseRecord:
+        return self.project.record
+
+    @property
+    def notes(self) -> dict[Hashable, Any]:
+        return self.project.notes
+
+    def _settle(self, *names: str) -> None:
+        self.refused = {name: text for name, text in self.refused.items() if name not in names}
 
     # The data
 
@@ -100,9 +110,10 @@ class Session:
         self._ask(replace(request, data=parts.key[0]))
         self.version, self.parts, self.draft = version, parts, None
         self.remembered = self.remembered if is_same else {}
-        self.shelf = [one for one in self.shelf if one is not replacing]
+        self.project.shelf = [one for one in self.shelf if one is not replacing]
         if version.is_own and version not in self.shelf:
             self.shelf.append(version)
+        self._settle("demo", "file", "reading")
         self.jobs.drop("read")
 
     def read(self, origin: Origin) -> Job:
@@ -142,11 +153,13 @@ class Session:
         others = {name: value for name, value in settings.items() if name not in self.request.settings}
         self.remembered |= {one.method: one.but(**others).changed for one in self.companions}
         self.last_moved, self.is_sweeping, self.opened = next(iter(settings), self.last_moved), False, None
+        self._settle(*settings)
 
     def choose_method(self, name: str, **settings: Any) -> None:
         self.remembered[self.request.method] = self.request.changed
         self._ask(self._request_for(method_named(name, self.data.kind)))
         self.change(**settings)
+        self._settle("method")
 
     def reset(self) -> None:
         self._ask(replace(self.request, changed=()))
@@ -162,6 +175,7 @@ class Session:
     def set_seed(self, seed: int) -> None:
         self.parts = _parts_of(self.version, seed)
         self._ask(replace(self.request, seed=seed))
+        self._settle("seed")
 
     # Runs
 
@@ -254,19 +268,9 @@ class Session:
         """The run is filed with the request and the data that it began with, whatever has been chosen since."""
         earlier, along = self.earlier_result, request.method.along
         near = request.place or (settings_of(earlier.model).get(along) if earlier and along else None)
-        run = train_run(request, parts, publish, near)
-        self.record.add(Use("training", version.origin.key, parts.key))
-        with self._filing:
-            runs = (*self.runs, Filed(next(self._numbers), version, run, request))[-MAX_RUNS:]
-            while runs[1:] and self._bytes_of(runs) > current_budget().bytes(_RUNS_SHARE):
-                runs = runs[1:]
-            self.runs = runs
-
-    def _bytes_of(self, runs: Sequence[Filed]) -> int:
-        """With any data that is kept only so that a run can be restored."""
-        counted_already: set[int] = set()
-        bytes_of((self.version, self.parts, *self.shelf), counted_already)
-        return sum(bytes_of(run, counted_already) for run in runs)
+        # A curve that is on disk needs no preview, which would be a fit.
+        run = train_run(request, parts, None if SHARED.has_on_disk(request.whole_path) else publish, near)
+        self.project.file(version, run, request, held=(self.version, self.parts))
 
     def restore(self, filed: Filed) -> None:
         later = next((one for one in self.shelf if one.has_rows_of(filed.version) and one.rounds), filed.version)
@@ -293,7 +297,8 @@ class Session:
     def certify(self, result: Result) -> None:
         parts = result.run.parts
         score = HeldOutScore.of(result.model, parts.test)
-        self.record.add(Use("certificate", self.version.origin.key, parts.key, (self._model_key(result),), score))
+        use = Use("certificate", self.version.origin.key, parts.key, (self._model_key(result),), score)
+        self.project.note_use(use)
 
     def triage_work(self, test: Dataset | None) -> Callable[[], Triage]:
         """With a `test` file the methods are scored on that, but every item of the data is still looked at."""
@@ -302,12 +307,9 @@ class Session:
         def on_step(result: Triage) -> None:
             scores = result.comparison.scores if result.comparison and test is None else []
             use = Use("triage", source, split_key, tuple(f"triage {score.name}" for score in scores if score.test))
-            if use not in uses:
-                uses.append(use)
-                self.record.add(use)
+            self.project.note_use(use)
             publish(result)
 
-        uses: list[Use] = []
         return partial(triage, data, test, self.parts.seed, on_step=on_step)
 
     def view(self, key: tuple[Any, ...], compute: Callable[[], Value]) -> Value:

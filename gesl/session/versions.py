@@ -2,11 +2,14 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
+from gesl import limits
 from gesl.data.dataset import Dataset
 from gesl.data.demos import DEMOS
 from gesl.data.labels import check_groups, regrouped
@@ -27,6 +30,15 @@ def named_bytes(name: str, content: bytes) -> io.BytesIO:
     return file
 
 
+def _content(path: Path) -> bytes:
+    with located(path.name):
+        try:
+            limits.check_file_size(path.stat().st_size)
+            return path.read_bytes()
+        except OSError as error:
+            raise InputError(f"{error.strerror}. Check the path.") from None
+
+
 @lru_cache(maxsize=len(DEMOS))
 def _demo(name: str) -> Dataset:
     return read(f"demo:{name}")
@@ -34,10 +46,24 @@ def _demo(name: str) -> Dataset:
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """Files and the arguments for `read`. A file is a demo, a path that the server was started with, or an upload."""
+    """Files and the arguments for `read`. A file is a demo or an upload, and never a path."""
 
     files: tuple[str | Upload, ...]
     options: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of_paths(cls, paths: Sequence[str]) -> "Origin":
+        """The files that a server was started with, as if they had been uploaded. A project then needs no path."""
+        if paths[0].startswith("demo:"):
+            return cls(tuple(paths))
+        given = [Path(os.path.normpath(Path(path).absolute())) for path in paths]
+        base = os.path.commonpath([path.parent for path in given])
+        files = [file for path in given for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+        return cls(tuple((file.relative_to(base).as_posix(), _content(file)) for file in files if not file.is_dir()))
+
+    @property
+    def uploads(self) -> tuple[Upload, ...]:
+        return tuple(file for file in self.files if not isinstance(file, str))
 
     @property
     def demo(self) -> str | None:

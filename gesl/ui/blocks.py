@@ -69,7 +69,7 @@ def in_address() -> dict[str, Any]:
     return {"bind": "query-params"} if this_session().version.origin.demo else {"persist_state": "session"}
 
 
-def telling(action: Callable[..., None]) -> Callable[..., None]:
+def telling(action: Callable[..., object]) -> Callable[..., None]:
     """For a widget's callback: a user's mistake changes nothing, and is shown at the top of the page."""
 
     def told(*arguments: Any) -> None:

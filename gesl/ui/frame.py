@@ -1,19 +1,17 @@
 """What surrounds every page."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gesl.config import budget
 from gesl.paths import ASSETS, page_file
-from gesl.ui.address import session_from, write_address
-from gesl.ui.blocks import notices, this_session, told_errors
+from gesl.ui.address import write_address
+from gesl.ui.arrival import attend, save_visit
+from gesl.ui.blocks import notices, told_errors
 from gesl.ui.controls import data_choice
-from gesl.ui.launch import started_with
+from gesl.ui.launch import Start, started_with
+from gesl.ui.projects import project_notices
 
 # A quick fit is worth waiting for: it spares drawing the old result once more.
 _QUICK_SECONDS = 0.35
@@ -21,32 +19,23 @@ _QUICK_SECONDS = 0.35
 _OPENING = {"demo": "dna", "method": "profiles"}
 
 
-def _is_connected() -> Callable[[], bool]:
-    context = get_script_run_ctx()
-    if context is None or not runtime.exists():
-        return lambda: True
-    return partial(runtime.get_instance().is_active_session, context.session_id)
-
-
 def show_page(page: Any, *, with_data: bool, wants_model: bool, wants_field: bool, is_first: bool) -> None:
     """The session moves on here and in widgets' callbacks, and never while a page is drawn."""
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
-    files, limits = started_with()
-    with budget(**limits):
-        if "session" not in st.session_state:
-            opening = _OPENING if is_first and files == ["demo:words"] else {}
-            st.session_state["session"] = session_from(st.query_params.to_dict() or opening, files, _is_connected())
-        session = this_session()
+    with budget(**started_with().budget):
+        session = attend(_OPENING if is_first and not st.query_params and started_with().files == Start.files else {})
         if (job := session.advance(wants_model=wants_model, wants_field=wants_field)) is not None and job.active:
             job.ended.wait(_QUICK_SECONDS)
             session.advance(wants_model=wants_model, wants_field=wants_field)
+        save_visit(session)
         messages, session.messages = session.messages, []
         write_address(session)
         if with_data:
             data_choice(session)
         with st.container(key="messages"):
             notices(messages)
+            project_notices(session)
         with told_errors():
             page.run()
 

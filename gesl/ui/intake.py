@@ -17,10 +17,11 @@ from gesl.session.versions import PASTED, Origin, Upload
 from gesl.ui.blocks import say, this_session
 from gesl.ui.controls import mirrored
 from gesl.ui.progress import follow
+from gesl.ui.visits import where_kept
 
 _FORMS = (
     "Tables (CSV, TSV, Excel, JSON, LIBSVM), one list for each class, FASTA, Newick, XML, HTML, pictures, a ZIP with a "
-    "folder for each class, IDX or npz. Files stay in this server's memory, and no other visitor sees them."
+    "folder for each class, IDX or npz."
 )
 _EXAMPLE = "word,language\nthrough,english\ntoujours,french\n…"
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16-le", "shift_jis", "gb18030")
@@ -68,7 +69,7 @@ def intake(session: Session) -> None:
             args=(session, key),
             label_visibility="collapsed",
         )
-    files.caption(_FORMS)
+    files.caption(f"{_FORMS} {where_kept()}")
     folder.caption("A folder with one file or one sub-folder for each class.")
     with paste.form("paste", border=False):
         st.text_area("One item and its class on each line", placeholder=_EXAMPLE, key="pasted", persist_state="session")

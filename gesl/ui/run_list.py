@@ -10,7 +10,8 @@ from gesl.inspection.runs import Result
 from gesl.models.protocols import HasCosts, part_with
 from gesl.plot.costs import cost_map
 from gesl.plot.training import accuracy_by_size
-from gesl.session.session import Filed, Session
+from gesl.session.project import Filed
+from gesl.session.session import Session
 from gesl.ui.blocks import Markup, chart, marked, say, table
 from gesl.ui.results import settings_text, size_text
 

@@ -18,7 +18,7 @@ PATIENCE = 300_000  # milliseconds; the first run on a machine compiles the kern
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 _GROUPS = {
-    "Start": ("Workbench", "Data", "Triage"),
+    "Start": ("Workbench", "Data", "Triage", "Projects"),
     "Inspect": ("Train", "Costs", "ϕ-space", "Reasonable points"),
     "Use": ("Try it", "Your own costs"),
     "Trust": ("Guarantees", "Compare"),
@@ -41,12 +41,15 @@ class Server:
 
 @contextmanager
 def served(
-    *arguments, command=(sys.executable, "-m", "gesl", "app", "--no-browser", "--port"), folder=ROOT, **variables
-):
+    *arguments, command=(sys.executable, "-m", "gesl", "app", "--no-browser", "--port"), folder=ROOT, port=None,
+    **variables,
+):  # fmt: skip
+    """Unless told otherwise, it has an empty data folder, and the jobs of a closed tab stop at once."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as scratch, (log := Path(scratch, "log")).open("w") as output:
+        variables = {"GESL_HOME": str(Path(scratch, "home")), "GESL_GRACE_SECONDS": "0"} | variables
         process = subprocess.Popen(
             [*command, str(port), *arguments], cwd=folder, env=os.environ | variables, stdout=output, stderr=output,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
