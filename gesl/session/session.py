@@ -110,9 +110,8 @@ class Session:
         self._ask(replace(request, data=parts.key[0]))
         self.version, self.parts, self.draft = version, parts, None
         self.remembered = self.remembered if is_same else {}
-        self.project.shelf = [one for one in self.shelf if one is not replacing]
-        if version.is_own and version not in self.shelf:
-            self.shelf.append(version)
+        others = [one for one in self.shelf if one is version or not (one is replacing or one.is_like(version))]
+        self.project.shelf = others if version in others or not version.is_own else [*others, version]
         self._settle("demo", "file", "reading")
         self.jobs.drop("read")
 
@@ -222,6 +221,8 @@ class Session:
         # A fit gives a whole path, so one that is under way is not given up for another place on it.
         if (job := self.jobs.get("run")) and job.active and job.key.whole_path == self.request.whole_path:
             return job
+        if job is not None and job.succeeded and self.result is None:  # another tab's runs have pushed its run out
+            self.jobs.drop("run")
         return self.jobs.ensure("run", self.request, partial(self._train, self.request, self.version, self.parts))
 
     def _work_ahead(self) -> None:

@@ -143,6 +143,10 @@ class Version:
                 raise InputError(f"Item {index} has no new label. Give it one, or drop the item.")
         return replace(self, rounds=(*self.rounds, {rows[index]: label for index, label in changes.items()}))
 
+    def is_like(self, other: "Version") -> bool:
+        ours, theirs = ((one.origin.key, one.origin.options, one.rounds, one.as_read.labels) for one in (self, other))
+        return ours == theirs
+
     def has_rows_of(self, other: "Version") -> bool:
         """Whether the two read the same rows and classes from the same files, so that one cleaning suits both."""
         return self.origin.key == other.origin.key and self.as_read.labels == other.as_read.labels

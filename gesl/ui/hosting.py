@@ -7,7 +7,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
+from streamlit import config, net_util
 
 from gesl.ui.launch import LOOPBACK
 
@@ -16,8 +16,8 @@ _COOKIE = "gesl_browser"
 
 def serves_others() -> bool:
     """By Streamlit's own settings, so that it holds however the server was started."""
-    hosts = {st.get_option("server.address"), *st.get_option("server.allowedHosts")}
-    return not hosts <= {*LOOPBACK} or bool(st.get_option("server.corsAllowedOrigins"))
+    hosts = {config.get_option("server.address"), *config.get_option("server.allowedHosts")}
+    return not hosts <= {*LOOPBACK} or bool(config.get_option("server.corsAllowedOrigins"))
 
 
 def this_browser() -> str:
