@@ -47,11 +47,11 @@ def _first_result(browser: Any, url: str, demo: str) -> Visitor:
 def waits(browser: Any, demo: str) -> list[str]:
     with tempfile.TemporaryDirectory() as no_kernels:
         started = time.perf_counter()
-        with served(NUMBA_CACHE_DIR=no_kernels) as server:
+        with served(NUMBA_CACHE_DIR=no_kernels, GESL_HOME=no_kernels) as server:
             _first_result(browser, server.url, demo).context.close()
             first_ever = time.perf_counter() - started
         started = time.perf_counter()
-        with served(NUMBA_CACHE_DIR=no_kernels) as server:
+        with served(NUMBA_CACHE_DIR=no_kernels, GESL_HOME=no_kernels) as server:
             visitor = _first_result(browser, server.url, demo)
             later = time.perf_counter() - started
             visitor.settle()

@@ -37,10 +37,10 @@ def achievements(visitor):
     certificate = visitor.go("Guarantees").figure("Test accuracy")
     runs = visitor.go("Train").main.locator(".listing tbody tr").all_inner_texts()
     assert len(runs) == 2 and all("words.csv (cleaned)" in run for run in runs)
-    return certificate, runs, tested(visitor)
+    return certificate, runs, models_scored(visitor)
 
 
-def tested(visitor):
+def models_scored(visitor):
     return re.search(r"(\d+) models? scored", visitor.go("Projects").main.inner_text())[1]
 
 
@@ -111,7 +111,7 @@ def test_nothing_is_lost_by_a_reload_a_killed_server_or_a_drop(browser, tmp_path
         cut.clear()
         runs = visitor.sees("Run 3").settle().main.locator(".listing tbody tr").all_inner_texts()
         assert runs[1:] == [run.replace("\N{NO-BREAK SPACE}(shown)", "") for run in before[1]]
-        assert tested(visitor) == before[2] and "Traceback" not in server.log
+        assert models_scored(visitor) == before[2] and "Traceback" not in server.log
         visitor.context.close()
 
 
