@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from urllib.parse import parse_qsl
 
@@ -104,6 +105,9 @@ def _session_at(address: Mapping[str, str], is_bare: bool) -> Session:
 
 def session_from(address: Mapping[str, str], opening: Mapping[str, str]) -> Session:
     the_keeper().delete_expired()
+    if not the_keeper().served:  # it must be known as public, even if the first visit is to a project
+        with suppress(InputError):
+            _served()
     try:
         session = _session_at(address or opening, is_bare=not address)
     except InputError as error:
