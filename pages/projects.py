@@ -16,7 +16,7 @@ if has_list:
         section("Recent projects")
         project_list(session)
 with right if has_list else left:
-    section("Open a project file", "An exported file becomes a new project. The one above stays as it is.")
+    section("Open a project file", "An exported file opens as a new project.")
     project_opener()
 with right:
     section("Where your data is kept")

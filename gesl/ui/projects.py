@@ -99,7 +99,7 @@ def current_project(session: Session) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             mirrored(
-                st.text_input, f"name {project.token}", project.name, project.rename, label="Name",
+                st.text_input, f"name {project.token}", project.name, project.rename, label="Name of this project",
                 placeholder=project.title if is_own else "Name it to keep it", max_chars=MAX_NAME_LENGTH, width=340,
             )  # fmt: skip
             stem = re.sub(r"[^\w-]+", "-", project.title).strip("-") or "project"
@@ -154,4 +154,4 @@ def storage_note() -> None:
         say(f"All visitors' projects share {size_text(store.cap.total)}. Nobody is shown a list of them.", "small")
     elif store is not None:
         folder, flag = (element("", text, tag="code") for text in (store.path.parent, "gesl app --no-save"))
-        say(Markup(f"The folder is {folder}. With {flag}, nothing is written."), "small")
+        say(Markup(f"The folder is {folder}.<br>{flag} writes nothing."), "small")

@@ -50,7 +50,7 @@ def where_kept() -> str:
     if store is None:
         return "Files stay in this server's memory, and nothing is written to its disk."
     if store.cap is None:
-        return "Files are kept on this computer, in your project, until you delete it."
+        return "Files are kept on this computer until you delete their project."
     return (
         f"Files are kept on this server's disk, in your project of up to {size_text(store.cap.each)}, until you delete "
         f"it or leave it unused for {store.cap.days} days. Only someone with the project's address can open it."

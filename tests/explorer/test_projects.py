@@ -61,8 +61,8 @@ def relay(port):
     cut, listener = threading.Event(), socket.create_server(("127.0.0.1", 0))
 
     def pump(source, target):
-        source.settimeout(0.02)
-        with source, target, suppress(OSError):
+        with suppress(OSError), source, target:
+            source.settimeout(0.02)
             while not cut.is_set():
                 with suppress(TimeoutError):
                     if not (data := source.recv(1 << 16)):
