@@ -20,11 +20,11 @@ from gesl.ui.controls import mirrored
 from gesl.ui.frame import section
 from gesl.ui.progress import follow
 from gesl.ui.roles import options_for, role_picker
+from gesl.ui.visits import where_kept
 
 _FORMS = (
     "Tables (CSV, TSV, Excel, JSON, Parquet, ARFF, LIBSVM), lists, sequences (FASTA, FASTQ, alignments), trees "
-    "(Newick, NEXUS, treebanks, XML, HTML), pictures, IDX or npz, also in a ZIP or tar. Files stay in this server's "
-    "memory, and no other visitor sees them."
+    "(Newick, NEXUS, treebanks, XML, HTML), pictures, IDX or npz, also in a ZIP or tar."
 )
 _EXAMPLE = "word,language\nthrough,english\ntoujours,french\n…"
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16-le", "shift_jis", "gb18030")
@@ -74,7 +74,7 @@ def intake(session: Session) -> None:
             args=(session, key),
             label_visibility="collapsed",
         )
-    files.caption(_FORMS)
+    files.caption(f"{_FORMS} {where_kept()}")
     folder.caption("A folder with one file or one sub-folder for each class.")
     with paste.form("paste", border=False):
         st.text_area("One item and its class on each line", placeholder=_EXAMPLE, key="pasted", persist_state="session")
