@@ -28,17 +28,18 @@ _B2_SHARE = 0.1
 
 @kernel
 def _copy_rows(
-    starts: Array, columns: Array, values: Array, rows: Array,
+    starts: Array, columns: Array, values: Array, places: Array,
     to_starts: Array, to_columns: Array, to_values: Array, norms: Array,
 ) -> None:  # fmt: skip
-    at = uint64(0)
-    for place in range(len(rows)):
-        norm = 0.0
-        for entry in range(uint64(starts[rows[place]]), uint64(starts[rows[place] + 1])):
-            to_columns[at], to_values[at] = columns[entry], values[entry]
-            norm += np.float64(values[entry]) * values[entry]
-            at += uint64(1)
-        to_starts[place + 1], norms[place] = at, norm
+    """Each row to its place, if it has one. Scattered writes are far quicker than scattered reads."""
+    for row in range(len(places)):
+        if places[row] >= 0:
+            at, norm = uint64(to_starts[places[row]]), 0.0
+            for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
+                to_columns[at], to_values[at] = columns[entry], values[entry]
+                norm += np.float64(values[entry]) * values[entry]
+                at += uint64(1)
+            norms[places[row]] = norm
 
 
 @kernel
@@ -96,9 +97,10 @@ def _descend(
 
 
 def _compacted(counts: Counts, rows: Array) -> tuple[Array, Array, Array, Array]:
-    size = int(counts.starts[rows + 1].sum() - counts.starts[rows].sum())
-    copy = np.zeros(len(rows) + 1, np.int64), np.empty(size, np.uint32), np.empty(size, np.uint16), np.empty(len(rows))
-    _copy_rows(counts.starts, counts.columns, counts.values, rows, *copy)
+    starts, places = np.concatenate([[0], np.cumsum(np.diff(counts.starts)[rows])]), np.full(len(counts), -1)
+    places[rows] = np.arange(len(rows))
+    copy = starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.uint16), np.empty(len(rows))
+    _copy_rows(counts.starts, counts.columns, counts.values, places, *copy)
     return copy
 
 

@@ -1,7 +1,7 @@
 """The sparse classifier for any number of classes, along a ladder of λ."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -31,14 +31,15 @@ def class_signs(classes: np.ndarray, class_count: int) -> np.ndarray:
 
 def weights_along(
     similarities: np.ndarray, signs: np.ndarray, lams: Sequence[float], points: float | None,
-    size: float | None = None,
+    size: float | None = None, on_the_way: Callable[[np.ndarray], None] | None = None,
 ) -> np.ndarray:  # fmt: skip
     """λ × classifiers × landmarks, down `lams` until the classifiers average more than so many `points`.
 
     Given a `size`, stop instead once they have more than that between them, or once a smaller λ can change nothing.
     `similarities` is items × landmarks, with a first axis if each classifier has a similarity of its own.
+    `on_the_way` is given the weights so far, whenever there are more to come.
     """
-    by_landmark = np.ascontiguousarray(np.swapaxes(similarities, -1, -2))
+    by_landmark = np.swapaxes(np.ascontiguousarray(similarities), -1, -2)
     paths = [
         weight_path(by_landmark[row] if by_landmark.ndim == 3 else by_landmark, own, lams)
         for row, own in enumerate(signs)
@@ -47,6 +48,8 @@ def weights_along(
     weights: list[np.ndarray] = []
     done = 0.0
     while len(weights) < len(lams) and done <= 1:
+        if weights and on_the_way is not None:
+            on_the_way(np.array(weights))
         report(_STAGE, done)
         with watch_as(_STAGE, done, done), limit_threads(threads):
             weights.append(np.array(run_blocks(next, paths, _STAGE)))

@@ -25,12 +25,12 @@ _CELLS_BETWEEN_REPORTS = 100_000_000
 
 
 @summing_kernel
-def _products(matrix: Array, vector: Array, out: Array) -> None:
-    for row in range(len(out)):
-        total = 0.0
-        for index in range(len(vector)):
-            total += matrix[row, index] * vector[index]
-        out[row] = total
+def _add_rows(matrix: Array, factors: Array, out: Array) -> None:
+    for row in range(len(factors)):
+        factor = factors[row]
+        if factor != 0:
+            for index in range(len(out)):
+                out[index] += factor * matrix[row, index]
 
 
 @summing_kernel
@@ -114,19 +114,22 @@ def _pivot(
 
 @summing_kernel
 def _admit(
-    tableau: Array, rows: int, held: Array, free: Array, similarities: Array, signs: Array, landmarks: Array,
+    tableau: Array, rows: int, held: Array, free: Array, columns: Array, landmarks: Array,
     slopes: Array, rates: Array, norms: Array,
 ) -> None:  # fmt: skip
-    """Add a row for each landmark: how the free terms move with its weight while the held ones stay put."""
+    """Add a row for each landmark: how the free terms move with its weight while the held ones stay put.
+
+    `columns` is those landmarks × items: the similarities, times the items' signs.
+    """
     n = len(free)
     for new in range(len(landmarks)):
-        line, landmark = tableau[rows + new], similarities[landmarks[new]]
+        line, landmark = tableau[rows + new], columns[new]
         held[rows + new] = n + landmarks[new]
         for index in range(n):
-            line[index] = signs[free[index]] * landmark[free[index]] if free[index] < n else 0.0
+            line[index] = landmark[free[index]] if free[index] < n else 0.0
         for row in range(rows):
             if held[row] < n:
-                factor, other = signs[held[row]] * landmark[held[row]], tableau[row]
+                factor, other = landmark[held[row]], tableau[row]
                 for index in range(n):
                     line[index] -= factor * other[index]
     for row in range(rows + len(landmarks)):
@@ -139,12 +142,13 @@ def _admit(
 
 class _Simplex:
     def __init__(self, similarities: Array, signs: Array) -> None:
-        self.similarities, self.signs = similarities, signs
+        self.by_item, self.signs = np.ascontiguousarray(similarities.T), signs
         self.d, self.n = similarities.shape
         self.nudges: Array = _NUDGE * np.random.default_rng(0).random(len(signs))
         self.free, self.values, self.slopes = np.arange(self.n), -1 - self.nudges, np.full(self.n, -1.0)
         self.rows, self.tableau = 0, np.empty((0, self.n))
         self.held, self.rates, self.norms = np.empty(self.d, np.int64), np.empty(self.d), np.empty(self.d)
+        self.multipliers, self.pull = np.zeros(self.n), np.zeros(self.d)
 
     def solve(self, lam: float) -> Array | None:
         """The weights, or None if rounding has spoilt the tableau."""
@@ -157,7 +161,8 @@ class _Simplex:
             report("Choosing reasonable points")
             self._make_room(len(entering))
             state = self.tableau, self.rows, self.held, self.free
-            _admit(*state, self.similarities, self.signs, entering, self.slopes, self.rates, self.norms)
+            columns = np.multiply(self.by_item.take(entering, axis=1).T, self.signs, order="C")
+            _admit(*state, columns, entering, self.slopes, self.rates, self.norms)
             self.rows += len(entering)
             limit = min(60 + 2 * self.rows, 1 + _CELLS_BETWEEN_REPORTS // (1 + n * self.rows))
             steps = _pivot(
@@ -165,15 +170,14 @@ class _Simplex:
                 self.rates, self.norms, *scratch, limit,
             )  # fmt: skip
             allowed -= steps + 1
-            multipliers, pull = self._multipliers(), np.empty(self.d)
-            _products(self.similarities, multipliers * self.signs, pull)
+            self._price()
             self._drop_idle_landmarks()
-            excess = np.abs(pull) - lam
+            excess = np.abs(self.pull) - lam
             excess[self.free[self.free >= n] - n] = 0
             entering = np.argsort(-excess, kind="stable")[: 20 + self.rows // 5]
             entering = entering[excess[entering] > 2 * _TOLERANCE]
             if steps < limit and not len(entering):
-                return self._certified(lam, multipliers, pull)
+                return self._certified(lam, self.multipliers, self.pull)
         return None
 
     def _make_room(self, more: int) -> None:
@@ -182,10 +186,12 @@ class _Simplex:
             grown[: self.rows] = self.tableau[: self.rows]
             self.tableau = grown
 
-    def _multipliers(self) -> Array:
+    def _price(self) -> None:
+        """Few multipliers change in a round, so only their items' similarities are read."""
         terms = np.empty(self.n + self.d)
         terms[self.free], terms[self.held[: self.rows]] = -self.slopes, self.rates[: self.rows]
-        return terms[: self.n]
+        _add_rows(self.by_item, (terms[: self.n] - self.multipliers) * self.signs, self.pull)
+        self.multipliers = terms[: self.n]
 
     def _drop_idle_landmarks(self) -> None:
         needed = self.held[: self.rows] < self.n
@@ -199,7 +205,7 @@ class _Simplex:
         weights = np.zeros(self.d)
         weights[self.free[places] - self.n] = self.values[places] - nudged
         weights[np.abs(weights) < 1e-9] = 0
-        primal = objective(self.similarities, self.signs, weights, lam)
+        primal = objective(self.by_item.T, self.signs, weights, lam)
         dual = multipliers.sum() / max(1, np.abs(pull).max() / lam)
         feasible = multipliers.min() > -_ACCEPTED_GAP and multipliers.max() < 1 + _ACCEPTED_GAP
         return weights if feasible and primal - dual <= _ACCEPTED_GAP * primal else None
@@ -223,7 +229,10 @@ def weights_by_highs(similarities: Array, signs: Array, lam: float) -> Array:
 
 
 def weight_path(similarities: Array, signs: Array, lams: Sequence[float]) -> Iterator[Array]:
-    """The weights at each λ in turn. `similarities` is landmarks × items, and `signs` holds each item's ±1."""
+    """The weights at each λ in turn. `similarities` is landmarks × items, and `signs` holds each item's ±1.
+
+    It is copied, unless it is the transpose of a contiguous array.
+    """
     simplex = _Simplex(similarities, signs)
     for lam in lams:
         weights = simplex.solve(float(lam))
