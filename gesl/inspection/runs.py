@@ -14,16 +14,19 @@ from gesl.errors import InputError, counted, listed, quoted
 from gesl.method import Method, Settings
 from gesl.methods import baseline_for, method_named
 from gesl.model_file import reading_of
-from gesl.model_selection.curves import Curve, choose
+from gesl.model_selection.curves import Curve, ModelPath, choose
 from gesl.model_selection.measures import labels_for, lead_in_words
 from gesl.model_selection.splits import Parts
 from gesl.models.base import Classifier, OneModel, path_of, settings_of
 from gesl.models.fixed import FixedCosts
+from gesl.models.landmark_path import Onlooker, looking_on
 from gesl.models.protocols import HasCosts, Votes
 from gesl.settings import AUTO
-from gesl.work import watch_as
+from gesl.work import run_blocks, watch_as
 
 SMALL_MODEL = 50
+
+_being_fitted: set["Request"] = set()
 
 
 @dataclass(frozen=True)
@@ -73,15 +76,22 @@ class ModelCurve(Curve):
         return self.best if place is None else self.values.index(place) if place in self.values else None
 
 
+def _scored(name: str, path: ModelPath, parts: Parts) -> ModelCurve:
+    curve = Curve.of(path, parts.validation.items, parts.validation.labels)
+    models = [path.model(step) for step in range(len(curve.values))]
+    for model in models:
+        model.reading_ = parts.data.reading
+    return ModelCurve(**vars(curve), name=name, models=models)
+
+
 def fit_curve(name: str, estimators: Sequence[Classifier], parts: Parts, including: Any = None) -> ModelCurve:
     """The path of whichever of the estimators validates best."""
-    curves = []
-    for estimator in estimators:
-        path = path_of(estimator, parts.train.items, parts.train.labels, including)
-        curve = Curve.of(path, parts.validation.items, parts.validation.labels)
-        curves.append(ModelCurve(**vars(curve), name=name, models=[*map(path.model, range(len(curve.values)))]))
-        for model in curves[-1].models:
-            model.reading_ = parts.data.reading
+
+    def fit(estimator: Classifier) -> ModelCurve:
+        return _scored(name, path_of(estimator, parts.train.items, parts.train.labels, including), parts)
+
+    # A pair, such as the baseline's shapes, goes side by side. More would take too much memory.
+    curves = run_blocks(fit, estimators, f"Training {name}") if len(estimators) == 2 else [*map(fit, estimators)]
     accuracies, sizes = np.transpose([(c.accuracies[at], c.sizes[at]) for c in curves for at in [c.step_of(including)]])
     return curves[choose(accuracies, sizes, tolerance=0)]
 
@@ -92,7 +102,11 @@ def curve_for(request: Request, parts: Parts) -> ModelCurve:
         estimators = [whole.estimator(**candidate) for candidate in request.method.candidates(request.settings)]
         # A k of 15 cannot be tried on a dozen items.
         bearable = [one for one in estimators if one.get_params().get("k", 1) <= len(parts.train)]
-        return fit_curve(request.method.title, bearable or estimators, parts, request.place)
+        _being_fitted.add(request)
+        try:
+            return fit_curve(request.method.title, bearable or estimators, parts, request.place)
+        finally:
+            _being_fitted.discard(request)
 
     return cached(("curve", request, current_budget()), fit)
 
@@ -199,14 +213,36 @@ class Preview(NamedTuple):
     result: Result | None = None
 
 
+def _previewer(request: Request, parts: Parts, show: Callable[[Preview], None], near: Any, started: float) -> Onlooker:
+    costs = None
+
+    def show_costs(similarity: Any) -> None:
+        nonlocal costs
+        if request.method.has_costs:
+            show(Preview(costs := similarity))
+
+    def show_model(path: ModelPath) -> None:
+        if path.values[-1] == near:
+            with looking_on():
+                curve = _scored(request.method.title, path, parts)
+                baseline = _baseline(request.method, curve.models[-1], parts)
+            run = Run(parts, request, curve, baseline, time.perf_counter() - started)
+            show(Preview(costs, Result(run, len(curve.values) - 1)))
+
+    # Of several candidates, the one shown might not be the one that wins.
+    return Onlooker(show_costs, show_model) if len(request.method.candidates(request.settings)) == 1 else Onlooker()
+
+
 def train_run(request: Request, parts: Parts, show: Callable[[Preview], None] | None = None, near: Any = None) -> Run:
     """`show` hears of each stage as it ends. `near` is the place on the path that is wanted first."""
     started = time.perf_counter()
     with caching():
-        if show is not None and request.method.has_costs:
+        if show is not None and request.method.has_costs and request.whole_path in _being_fitted:
+            # This run will only wait for that fit, and see none of its stages. The costs are shared through the cache.
             unfitted = request.estimator()._unfitted_similarity(request.seed)
             show(Preview(unfitted.fit(parts.train.items, parts.train.labels)))
-        curve = curve_for(request.whole_path, parts)
+        with looking_on(_previewer(request, parts, show, near, started) if show else Onlooker()):
+            curve = curve_for(request.whole_path, parts)
         if curve.step_of(request.place) is None:
             curve = curve_for(request, parts)
         baseline = _baseline(request.method, curve.models[curve.step_of(request.place) or 0], parts)

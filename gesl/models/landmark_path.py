@@ -1,7 +1,9 @@
 """A landmark classifier's fit in stages, so that many values of λ share the similarities."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -11,7 +13,7 @@ from sklearn.base import clone
 
 from gesl.cache import cached, digest
 from gesl.choices import LADDER
-from gesl.config import allowed_items, allowed_work, check_work
+from gesl.config import allowed_items, allowed_work, check_work, holding
 from gesl.errors import Notice, check_count, check_number, is_auto, sample_notices
 from gesl.learn.path import POINTS_PER_CLASS, class_scores, class_signs, predicted_classes, weights_along
 from gesl.model_selection.curves import Curve, choose
@@ -30,6 +32,22 @@ _FEWEST_LANDMARKS = 100
 _FEWEST_ROWS = 300
 _FOLDS = 3
 _EXTRA_POINTS = 100
+
+
+@dataclass(frozen=True)
+class Onlooker:
+    """Is shown a fit's similarity as soon as that is learned, and then its path after each λ but the last."""
+
+    similarity: Callable[[Any], None] = lambda similarity: None
+    path: Callable[["LandmarkPath"], None] = lambda path: None
+
+
+_NOBODY = Onlooker()
+_onlooker: ContextVar[Onlooker] = ContextVar("onlooker", default=_NOBODY)
+
+
+def looking_on(onlooker: Onlooker = _NOBODY) -> AbstractContextManager[None]:
+    return holding(_onlooker, onlooker)
 
 
 def _sample_sizes(max_landmarks: int | str, similarity: object, items: Items, classifiers: int) -> tuple[int, int]:
@@ -76,6 +94,7 @@ class LandmarkProblem:
         rows = stratified_sample(targets, row_count, seed)
         landmarks = rows[stratified_sample(targets[rows], landmark_count, seed)]
         similarity = fit_similarity(similarity, X, items, targets)
+        _onlooker.get().similarity(similarity)
         matrix = similarities_to(similarity, taken(items, rows), taken(items, landmarks))
         return cls(model, similarity, items, classes, targets, rows, landmarks, matrix, seed)
 
@@ -98,9 +117,16 @@ class LandmarkProblem:
         """Down the `lams`, or else the ladder, until the models pass so many `points` a class, or a `size` in all."""
         if lams is None:
             lams, points = LADDER, points or self.most_points
-        solve = partial(weights_along, self.matrix, self.signs, lams, points, size)
-        weights = cached(("path", self.key, tuple(lams), points, size), solve)
-        return LandmarkPath(self, [float(lam) for lam in lams[: len(weights)]], weights, self.most_points)
+
+        def path_with(weights: np.ndarray) -> LandmarkPath:
+            return LandmarkPath(self, [float(lam) for lam in lams[: len(weights)]], weights, self.most_points)
+
+        def show(weights: np.ndarray) -> None:
+            _onlooker.get().path(path_with(weights))
+
+        solve = partial(weights_along, self.matrix, self.signs, lams, points, size, show)
+        # With the type in the key, an onlooker may fit a baseline meanwhile, and never waits for this very entry.
+        return path_with(cached(("path", type(self.similarity), self.key, tuple(lams), points, size), solve))
 
     def without(self, held: np.ndarray) -> "LandmarkProblem":
         """For a fold: neither the `held` rows nor their labels play any part."""
