@@ -10,6 +10,7 @@ import typer
 
 import gesl
 from gesl.cli.fit import fit
+from gesl.cli.imports import import_sparingly
 from gesl.cli.items import convert, predict
 from gesl.cli.options import spread_options
 from gesl.cli.reproduce import reproduce
@@ -58,6 +59,8 @@ def main() -> None:
     # Files are replaced atomically, so Ctrl-C may end the process at once, even inside a solver.
     if sys.argv[1:2] != ["app"]:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.argv[1:2] == ["predict"]:
+        import_sparingly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     warnings.simplefilter("ignore", NoticeWarning)  # the commands and the pages give the notice itself

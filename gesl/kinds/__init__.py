@@ -5,7 +5,6 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from gesl.edit.tree import Tree
 from gesl.errors import check_choice
@@ -25,7 +24,7 @@ def kind_named(name: str | None) -> Kind:
 
 def kind_of(items: object) -> Kind:
     """Judged by the first item. Bitmaps' chains are strings like any others."""
-    rows = items.to_numpy() if isinstance(items, pd.DataFrame) else items if isinstance(items, Collection) else ()
+    rows = items.to_numpy() if hasattr(items, "to_numpy") else items if isinstance(items, Collection) else ()
     first = next(iter(rows), None)
     if isinstance(first, list | tuple | np.ndarray) and any(isinstance(value, Real) for value in first):
         return KINDS["vectors"]

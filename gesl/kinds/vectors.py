@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
-from scipy.spatial.distance import cdist
 
 from gesl.config import check_work
 from gesl.errors import InputError, counted, listed, quoted
@@ -92,6 +91,8 @@ class Vectors(Kind):
 
     def measure_among(self, items: Any) -> Callable[[Any, Any], np.ndarray]:
         """Euclidean, once each column is scaled over all the items. A gap stands for the column's median."""
+        from scipy.spatial.distance import cdist
+
         table = pd.DataFrame(as_vectors(items))
         medians = table.median().fillna(0).to_numpy()
         spread = table.fillna(dict(enumerate(medians))).std(ddof=0).replace(0, np.inf).to_numpy()

@@ -22,7 +22,6 @@ from gesl.errors import InputError, Notice, check_choice, check_count, check_fla
 from gesl.learn.hinge_dual import solve_hinge
 from gesl.learn.programme import LN2, LOSSES, Programme, Solution
 from gesl.learn.reference import Constraints, nearest_allowed, solve_by_cvxpy
-from gesl.learn.smooth import solve_smooth
 from gesl.model_selection.splits import Items, Labels
 from gesl.models import pairing as rules
 from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
@@ -258,6 +257,8 @@ class GESL(CostSimilarity):
             pairs = len(programme.alike)
             check_work(f"cvxpy on {pairs:,} pairs", 1e5 * pairs, 1e3 * len(programme.counts.values), "Lower alpha.")
             return run_stoppably(partial(solve_by_cvxpy, programme, extra), "Learning the costs with cvxpy")
+        from gesl.learn.smooth import solve_smooth  # SciPy's optimisers are slow to load, and predicting needs none
+
         solve = partial(solve_hinge if self.loss == "hinge" else solve_smooth, programme, self.tol)
         pairs_key = (key, self.loss, digest(programme.bounds, programme.counts.cells))
         return warm_start(pairs_key, (programme.beta, programme.eta_gamma, self.tol), solve)
