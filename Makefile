@@ -29,6 +29,8 @@ $(BIN)/python:
 
 .venv/has-app: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	@echo "Compiling for this machine (once)"
+	$(BIN)/python -m gesl.session.warming
 	touch $@
 
 .venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml | $(BIN)/python

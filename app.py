@@ -1,9 +1,11 @@
 """GESL Explorer's navigation. Start it with `gesl app` or `streamlit run app.py`."""
 
+from functools import partial
+
 import streamlit as st
 
 from gesl.paths import ASSETS, page_file
-from gesl.ui.frame import show_page
+from gesl.session.warming import wait_for_imports, warming_up
 
 # Each page's script, which is also its address, and its title. Pages have no icons, because Streamlit would fetch
 # them from Google for the browser's tab.
@@ -22,9 +24,14 @@ PAGES = {
     },
 }
 WITHOUT_MODEL = ("data", "triage", "compare")
+# What the first screen needs. It loads while the browser does.
+PRELOADED = ("gesl.ui.frame", "gesl.ui.workbench", "gesl.models.classifier", "gesl.learn.smooth")
 
 
 def main() -> None:
+    wait_for_imports()
+    from gesl.ui.frame import show_page
+
     groups = {
         group: [
             st.Page(page_file(name), title=title, url_path=name.replace("_", "-"), default=name == "workbench")
@@ -42,4 +49,4 @@ def main() -> None:
     )
 
 
-app = st.App(main)
+app = st.App(main, lifespan=partial(warming_up, PRELOADED))
