@@ -1,101 +1,265 @@
-"""How long the explorer keeps a visitor waiting, in real Chromium, and a class of twenty on one server."""
+"""How long the explorer keeps a visitor waiting, in real Chromium, beside a bare Streamlit page and the release."""
 
-import io
+import argparse
+import compileall
+import os
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import psutil
 
-import gesl
 from benchmarks.tables import print_table
-from gesl.inspection.runs import Result, train_run
-from gesl.method import Settings
-from gesl.model_selection.splits import Parts
-from tests.explorer import files
-from tests.explorer.driver import Visitor, chromium, served
+from tests.explorer.driver import ROOT, Server, Visitor, chromium, served
 
+RELEASE = "0dc19f6"
 DEMOS = ("words", "digits", "glycans")
-PAGES = ("Costs", "ϕ-space", "Reasonable points", "Guarantees", "Train")
-PUPILS, WORDS_EACH = 20, 1_500
+ROWS = ("starts", "moves", "predict", "visitors")
+PAGES = ("ϕ-space", "Costs", "Train")
+VISITORS = 20
 
-_PICTURE = """() => { const first = document.querySelector('.js-plotly-plot, .gallery');
-    return first?.querySelector('.cartesianlayer, .card')?.innerHTML }"""
-_NEW_PICTURE = f"""old => {{ const now = ({_PICTURE})();
-    return now && now !== old && !document.querySelector('.outdated, [class*=st-key-progress]') }}"""
+_MAIN = "[data-testid=stMain]"
+_PANELS = [f".st-key-panel-{name}" for name in ("costs", "space", "accuracy", "points", "guarantees")]
+_COSTS, _SPACE, _ACCURACY = _PANELS[:3]
+_DRAWN = """place => document.querySelector(`${place} .js-plotly-plot`)?._fullData
+    ?.map(trace => [trace.x, trace.y, trace.z]).join()"""
+_REDRAWN = f"""([old, current]) => current.every(place => !document.querySelector(`${{place}} .outdated`))
+    && Object.entries(old).every(([place, before]) => ![undefined, before].includes(({_DRAWN})(place)))"""
+_BARE_PAGE = """
+import plotly.graph_objects as go
+import streamlit as st
+
+height = st.slider("Height", 0, 10, key="setting-height-0")
+st.plotly_chart(go.Figure(go.Scatter(x=[0, 1, 2], y=[1, height, 2])))
+"""
+# The server, with a line in its log for each fit. No slider rests at this β, so nothing solves it ahead of time.
+_LINKED_BETA = 0.002
+_COUNTING_SERVER = """
+import gesl, gesl.cli
+fit_path = gesl.GESLClassifier.fit_path
+gesl.GESLClassifier.fit_path = lambda model, *data: print(f"fit {model.beta};", flush=True) or fit_path(model, *data)
+gesl.cli.main()
+"""
 
 
-def _wait_after(visitor: Visitor, action: Callable[[], Any]) -> float:
-    """Seconds from the action until the page's first figure is drawn anew, and is not marked as outdated."""
-    old = visitor.page.evaluate(_PICTURE)
+@dataclass
+class Side:
+    """One version on one demo, with its own projects and kernels, of which there are none at first."""
+
+    folder: Path
+    demo: str
+    scratch: Path
+    seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def is_released(self) -> bool:
+        return self.folder != ROOT
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return {"GESL_HOME": str(self.scratch / "home"), "NUMBA_CACHE_DIR": str(self.scratch / "kernels")}
+
+    def serve(self, **options: Any) -> AbstractContextManager[Server]:
+        return served(folder=self.folder, **options, **self.variables)
+
+    def gesl(self, *arguments: object) -> str:
+        command = [sys.executable, "-m", "gesl", *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.folder, env=os.environ | self.variables, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def median(self, wait: str) -> float | None:
+        return statistics.median(self.seconds[wait]) if self.seconds[wait] else None
+
+
+@contextmanager
+def _visiting(browser: Any, url: str) -> Iterator[Visitor]:
+    visitor = Visitor(browser, url)
+    try:
+        yield visitor
+    finally:
+        visitor.context.close()
+
+
+def _pause(server: Server) -> None:
+    """Until the server has done all that it does unasked."""
+    process = psutil.Process(server.process.pid)
+    while process.cpu_percent(0.5) > 10 or any(one.status() != psutil.STATUS_ZOMBIE for one in process.children()):
+        pass
+
+
+def _until_drawn(visitor: Visitor, old: dict[str, Any], current: Sequence[str]) -> None:
+    """Until the first figure in each place differs from the `old` one, and no `current` place is outdated."""
+    visitor.page.wait_for_function(_REDRAWN, arg=[old, current])
+
+
+def _time_move(side: Side, visitor: Visitor, action: Callable[[], Any], waits: dict[str, Sequence[str]]) -> None:
+    """Each of the `waits` ends when its places are redrawn. One for several places also waits for every panel."""
+    old = {place: visitor.page.evaluate(_DRAWN, place) for places in waits.values() for place in places}
     started = time.perf_counter()
     action()
-    visitor.page.wait_for_function(_NEW_PICTURE, arg=old)
-    seconds = time.perf_counter() - started
-    visitor.settle()
-    return seconds
+    for wait, places in waits.items():
+        _until_drawn(visitor, {place: old[place] for place in places}, _PANELS if places[1:] else places)
+        side.seconds[wait].append(time.perf_counter() - started)
 
 
-def _first_result(browser: Any, url: str, demo: str) -> Visitor:
-    visitor = Visitor(browser, f"{url}?demo={demo}")
-    visitor.page.wait_for_function(_NEW_PICTURE, arg="")
-    return visitor
-
-
-def waits(browser: Any, demo: str) -> list[str]:
-    with tempfile.TemporaryDirectory() as no_kernels:
+def time_bare_page(browser: Any, side: Side) -> None:
+    (side.folder / "bare.py").write_text(_BARE_PAGE)
+    flags = "--server.headless true --server.address 127.0.0.1 --browser.gatherUsageStats false --server.port"
+    for _ in range(2):
         started = time.perf_counter()
-        with served(NUMBA_CACHE_DIR=no_kernels) as server:
-            _first_result(browser, server.url, demo).context.close()
-            first_ever = time.perf_counter() - started
-        started = time.perf_counter()
-        with served(NUMBA_CACHE_DIR=no_kernels) as server:
-            visitor = _first_result(browser, server.url, demo)
-            later = time.perf_counter() - started
-            visitor.settle()
-            beta = [_wait_after(visitor, lambda: visitor.nudge("beta")) for _ in range(3)]
-            lam = [_wait_after(visitor, lambda: visitor.nudge("lam")) for _ in range(3)]
-            pages = [[_wait_after(visitor, visitor.page_link(title).click) for title in PAGES] for _ in range(2)]
+        command = (sys.executable, "-m", "streamlit", "run", "bare.py", *flags.split())
+        with side.serve(command=command) as server, _visiting(browser, server.url) as visitor:
+            _until_drawn(visitor, {_MAIN: ""}, [])
+            side.seconds["start"].append(time.perf_counter() - started)
+            for _ in range(2):
+                _pause(server)
+                _time_move(side, visitor, partial(visitor.nudge, "height"), {"rerun": [_MAIN]})
+
+
+@contextmanager
+def timed_start(browser: Any, side: Side, name: str) -> Iterator[tuple[Server, Visitor]]:
+    """From the command. The release shows nothing before its whole result."""
+    started = time.perf_counter()
+    with side.serve() as server, _visiting(browser, f"{server.url}?demo={side.demo}") as visitor:
+        if not side.is_released:
+            visitor.page.wait_for_selector(_COSTS)
+            side.seconds[f"{name} data"].append(time.perf_counter() - started)
+        for wait, places in (("picture", [_COSTS]), ("panels", [_SPACE, _ACCURACY])):
+            _until_drawn(visitor, dict.fromkeys([_MAIN] if side.is_released else places, ""), [])
+            side.seconds[f"{name} {wait}"].append(time.perf_counter() - started)
+        _pause(server)
+        yield server, visitor
+
+
+def time_moves(side: Side, server: Server, visitor: Visitor) -> None:
+    """The release shows its heat map on the Costs page, and that stands for its panels too."""
+    costs, panels = ([_MAIN], [_MAIN]) if side.is_released else ([_COSTS], [_SPACE, _ACCURACY])
+
+    def press(setting: str, key: str, waits: dict[str, Sequence[str]]) -> None:
+        _time_move(side, visitor, partial(visitor.nudge, setting, key), waits)
+        _pause(server)
+
+    if side.is_released:
+        visitor.go("Costs")
+    # These keys take two steps, and so pass the neighbour that was solved ahead of time.
+    new = {"heat map": costs, "panels": panels}
+    for key, waits in (("PageUp", new), ("PageDown", {"back": panels}), ("PageDown", new)):
+        press("beta", key, waits)
+    for wait in ("neighbour", "back", "neighbour"):  # the middle one is where it began
+        press("beta", "ArrowRight", {wait: panels})
+    if side.is_released:
+        visitor.go("ϕ-space")
+    for _ in range(2):
+        press("lam", "ArrowRight", {"lambda": panels})
+    for title in reversed(PAGES):
+        _time_move(side, visitor, visitor.page_link(title).click, {"page": [_MAIN]})
+        _pause(server)
+
+
+def time_predict(ours: Side, released: Side) -> None:
+    """Both read one model, which the release saved. The first round may compile, and does not count."""
+    model, items = released.scratch / "model.json", released.scratch / "items.jsonl"
+    released.gesl("fit", f"demo:{ours.demo}", "--lam", 10, "-o", model)
+    items.write_text("".join(released.gesl("convert", f"demo:{ours.demo}").splitlines(keepends=True)[:100]))
+    for wait in ("first predict", "predict", "predict"):
+        for side in (ours, released):
+            started = time.perf_counter()
+            assert len(side.gesl("predict", model, items).splitlines()) == 100
+            side.seconds[wait].append(time.perf_counter() - started)
+
+
+def count_fits(browser: Any, side: Side) -> int:
+    """All the tabs are open before any follows the link, so that they arrive together."""
+    command = (sys.executable, "-c", _COUNTING_SERVER, "app", "--no-browser", "--port")
+    with side.serve(command=command) as server:
+        visitors = [Visitor(browser, "about:blank") for _ in range(VISITORS)]
+        for visitor in visitors:
+            visitor.page.goto(f"{server.url}?demo={side.demo}&beta={_LINKED_BETA}", wait_until="commit")
+        for visitor in visitors:
+            _until_drawn(visitor, {_ACCURACY: ""}, _PANELS)
             visitor.context.close()
-    medians = [*map(statistics.median, (beta, lam, *pages)), max(map(max, pages))]
-    return [demo, f"{first_ever:.0f} s", f"{later:.1f} s", *(f"{seconds:.2f} s" for seconds in medians)]
+        return server.log.count(f"fit {_LINKED_BETA};")
 
 
-def _expected(content: bytes) -> Result:
-    run = train_run(Parts.of(gesl.read(io.BytesIO(content)), 0), Settings())
-    return Result(run, run.curve.best)
+def verdicts(ours: Side, released: Side, bare: Side) -> Iterator[list[str]]:
+    start, rerun = ("the bare start", bare.median("start")), ("the bare rerun", bare.median("rerun"))
+    # A wait may take a multiple of another, and so many seconds more. Without another, that is the release's own.
+    for title, wait, other, times, more in (
+        ("Later start, to a trained picture", "later picture", start, 1.5, 0),
+        ("Later start, to every panel", "later panels", start, None, 0),
+        ("First start, to the data", "first data", start, 1.5, 0),
+        ("First start, to a trained picture", "first picture", start, 3, 0),
+        ("First start, to every panel", "first panels", start, None, 0),
+        ("New β, to the heat map", "heat map", None, 1 / 3, 0),
+        ("New β, to every panel", "panels", None, 1 / 2, 0),
+        ("Neighbouring β", "neighbour", rerun, 1.5, 0.2),
+        ("New λ", "lambda", rerun, 1.5, 0.2),
+        ("Page switch", "page", rerun, 1.5, 0.2),
+        ("`gesl predict`, 100 items", "predict", None, 1 / 2, 0),
+    ):
+        now, before = ours.median(wait), released.median(wait)
+        name, measure = other or ("the release", before)
+        if now is None or measure is None:
+            continue
+        target = ""
+        if times is not None:
+            limit = times * measure + more
+            target = f"{times:.2g}×{f' + {more} s' if more else ''}, or {limit:.2f} s: "
+            target += "met" if now <= limit else "missed"
+        ratio = f"{now / measure:.2f}× {name} of {measure:.2f} s"
+        yield [ours.demo, title, f"{now:.2f} s", f"{before:.2f} s" if before else "", ratio, target]
 
 
-def classroom(browser: Any) -> Iterator[list[Any]]:
-    """Each pupil uploads other words under one file name, and all open the Train page together."""
-    lists = [files.table(files.sampled("words", WORDS_EACH, seed)) for seed in range(PUPILS)]
-    with served() as server:
-        pupils = []
-        for content in lists:
-            pupils.append(Visitor(browser, server.url + "data").settle().upload(files.payload("words.csv", content)))
-            pupils[-1].sees("split at each comma").settle()
-        links = [pupil.page_link("Train") for pupil in pupils]
-        started = time.perf_counter()
-        for link in links:
-            link.dispatch_event("click")
-        for pupil in pupils:
-            pupil.sees("GESL accuracy")
-        seconds, memory = time.perf_counter() - started, psutil.Process(server.process.pid).memory_info().rss
-        shown = [(pupil.figure("GESL accuracy"), pupil.figure("GESL size")) for pupil in pupils]
-        runs = [pupil.settle().main.locator(".listing tbody tr").count() for pupil in pupils]
-    expected = [(f"{result.accuracy:.1%}", str(result.size)) for result in map(_expected, lists)]
-    right = sum(ours == theirs and count == 1 for ours, theirs, count in zip(shown, expected, runs, strict=True))
-    yield [PUPILS, right, f"{seconds:.0f} s", f"{memory / 1e6:,.0f} MB"]
-    assert right == PUPILS
+def measured(browser: Any, release: Path, demo: str, rows: Sequence[str]) -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        ours, released = Side(ROOT, demo, scratch / "ours"), Side(release, demo, scratch / "released")
+        bare = Side(scratch, demo, scratch)
+        released.scratch.mkdir()
+        if {"starts", "moves"} & {*rows}:
+            time_bare_page(browser, bare)
+            for side in (ours, released):
+                if "starts" in rows:
+                    with timed_start(browser, side, "first"):
+                        pass
+                with timed_start(browser, side, "later" if "starts" in rows else "unmeasured") as visit:
+                    if "moves" in rows:
+                        time_moves(side, *visit)
+        if "predict" in rows:
+            time_predict(ours, released)
+        yield from verdicts(ours, released, bare)
+        if "visitors" in rows:
+            fits = count_fits(browser, ours)
+            verdict = "met" if fits == 1 else "missed"
+            yield [demo, f"Fits for {VISITORS} visitors of one link", str(fits), "", "", f"1: {verdict}"]
 
 
 def main() -> None:
-    with chromium() as browser:
-        columns = ("Demo", "First-ever start", "Later start", "New β", "New λ", "Page, first", "Page, again", "Slowest")
-        print_table(columns, (waits(browser, demo) for demo in DEMOS))
-        print_table(("Visits", "With their own right result", "Until the last", "Server's memory"), classroom(browser))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--demos", nargs="+", default=DEMOS, help="By default: %(default)s.")
+    parser.add_argument("--rows", nargs="+", default=ROWS, choices=ROWS, help="By default, all.")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        archive, release = Path(name, "release.zip"), Path(name, "release")
+        subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, release)
+        for folder in (ROOT, release):  # as an install would
+            compileall.compile_dir(folder / "gesl", quiet=1)
+        print_table(
+            ("Demo", "Wait", "Now", RELEASE, "Ratio", "Target"),
+            (row for demo in options.demos for row in measured(browser, release, demo, options.rows)),
+        )
 
 
 if __name__ == "__main__":
