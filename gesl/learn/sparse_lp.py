@@ -35,18 +35,22 @@ def _add_rows(matrix: Array, factors: Array, out: Array) -> None:
 
 @summing_kernel
 def _eliminate(tableau: Array, rows: int, source: Array, at: int, slopes: Array, rates: Array, norms: Array) -> None:
-    """Subtract `source` from each row so that its entry `at` changes terms, and price the row while it is at hand."""
-    for row in range(rows):
-        line = tableau[row]
-        factor = line[at]
-        line[at] = 0.0
-        rate = norm = 0.0
+    """Subtract `source` from each row so that its entry `at` changes terms, and price the row while it is at hand.
+
+    Two rows share each read of `source` and `slopes`. An odd one is paired with the tableau's spare row.
+    """
+    for row in range(0, rows, 2):
+        upper, lower = tableau[row], tableau[row + 1]
+        upper_factor, lower_factor = upper[at], lower[at]
+        upper[at] = lower[at] = 0.0
+        upper_rate = upper_norm = lower_rate = lower_norm = 0.0
         for index in range(len(source)):
-            entry = line[index] - factor * source[index]
-            line[index] = entry
-            rate += entry * slopes[index]
-            norm += entry * entry
-        rates[row], norms[row] = rate, norm
+            part, slope = source[index], slopes[index]
+            above, below = upper[index] - upper_factor * part, lower[index] - lower_factor * part
+            upper[index], lower[index] = above, below
+            upper_rate, upper_norm = upper_rate + above * slope, upper_norm + above * above
+            lower_rate, lower_norm = lower_rate + below * slope, lower_norm + below * below
+        rates[row], norms[row], rates[row + 1], norms[row + 1] = upper_rate, upper_norm, lower_rate, lower_norm
 
 
 @kernel
@@ -147,7 +151,7 @@ class _Simplex:
         self.nudges: Array = _NUDGE * np.random.default_rng(0).random(len(signs))
         self.free, self.values, self.slopes = np.arange(self.n), -1 - self.nudges, np.full(self.n, -1.0)
         self.rows, self.tableau = 0, np.empty((0, self.n))
-        self.held, self.rates, self.norms = np.empty(self.d, np.int64), np.empty(self.d), np.empty(self.d)
+        self.held, self.rates, self.norms = np.empty(self.d, np.int64), np.empty(self.d + 1), np.empty(self.d + 1)
         self.multipliers, self.pull = np.zeros(self.n), np.zeros(self.d)
 
     def solve(self, lam: float) -> Array | None:
@@ -181,8 +185,8 @@ class _Simplex:
         return None
 
     def _make_room(self, more: int) -> None:
-        if self.rows + more > len(self.tableau):
-            grown = np.empty((min(self.d, 2 * (self.rows + more)), self.n))
+        if self.rows + more >= len(self.tableau):
+            grown = np.zeros((min(self.d, 2 * (self.rows + more)) + 1, self.n))
             grown[: self.rows] = self.tableau[: self.rows]
             self.tableau = grown
 

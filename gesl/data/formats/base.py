@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from bs4 import UnicodeDammit
 
 from gesl import limits
 from gesl.data.dataset import Layout
@@ -56,7 +55,11 @@ class File:
         content, encoding = self.source.content, self.asked.encoding
         if content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
             raise InputError(EMPTY_FILE)  # Beautiful Soup would log a failure
-        if encoding is None:
+        if encoding is None and content.decode(errors="replace").encode() == content:
+            text, encoding = content.decode("utf-8-sig"), "utf-8"
+        elif encoding is None:
+            from bs4 import UnicodeDammit  # slow to load
+
             decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
             text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
             if not encoding.startswith(("utf", "ascii")):
