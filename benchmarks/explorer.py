@@ -25,7 +25,7 @@ from tests.explorer.driver import ROOT, Server, Visitor, chromium, served
 RELEASE = "0dc19f6"
 DEMOS = ("words", "digits", "glycans")
 ROWS = ("starts", "moves", "predict", "visitors")
-PAGES = ("ϕ-space", "Costs", "Train")
+PAGES = ("Guarantees", "Costs", "ϕ-space")
 VISITORS = 20
 
 _MAIN = "[data-testid=stMain]"
@@ -162,7 +162,7 @@ def time_moves(side: Side, server: Server, visitor: Visitor) -> None:
         visitor.go("ϕ-space")
     for _ in range(2):
         press("lam", "ArrowRight", {"lambda": panels})
-    for title in reversed(PAGES):
+    for title in PAGES:
         _time_move(side, visitor, visitor.page_link(title).click, {"page": [_MAIN]})
         _pause(server)
 

@@ -14,8 +14,6 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Protocol, runtime_checkable
 
-from bs4 import UnicodeDammit
-
 from gesl import limits
 from gesl.errors import InputError, listed, located
 from gesl.work import report
@@ -121,6 +119,8 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     # macOS writes UTF-8 names without saying so, and Python then reads them as cp437.
     name = member.filename
     if not member.flag_bits & 0x800 and not name.isascii():
+        from bs4 import UnicodeDammit  # slow to load
+
         name = UnicodeDammit(name.encode("cp437", "replace"), user_encodings=["utf-8", "cp437"]).unicode_markup or name
     return name.replace("\\", "/")
 

@@ -86,7 +86,7 @@ def _pivot(
             return step
 
         # Pass the kinks ahead, nearest first, until the objective stops falling.
-        kinks = 0
+        kinks = top = np.intp(0)  # with a literal 0, `_sift` would be compiled three times
         for index in range(n):
             change = direction * tableau[row, index]
             keys[kinks], places[kinks] = max(0.0, -values[index] / change), index
@@ -98,7 +98,7 @@ def _pivot(
             at, length = places[0], keys[0]
             kinks -= 1
             keys[0], places[0] = keys[kinks], places[kinks]
-            _sift(keys, places, 0, kinks)
+            _sift(keys, places, top, kinks)
             rate += abs(tableau[row, at]) * (1.0 if free[at] < n else 2 * lam)
             slopes[at] = -1.0 - slopes[at] if free[at] < n else -slopes[at]
         if at < 0:

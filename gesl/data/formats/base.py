@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-
 from gesl import limits
 from gesl.data.dataset import Layout
 from gesl.data.sources import Source
