@@ -19,6 +19,7 @@ PAGES = {
         "lesson_learning": "4. What GESL learns",
         "lesson_guarantees": "5. What a guarantee is worth",
         "lesson_metrics": "6. Choosing a metric",
+        "lesson_positions": "7. Why one matrix cannot see positions",
     },
 }
 WITHOUT_MODEL = ("data", "triage", "compare")

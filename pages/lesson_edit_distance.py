@@ -2,32 +2,40 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.errors import counted
 from gesl.kinds import KINDS
 from gesl.lessons.edits import EditTable
 from gesl.ui.blocks import element, figures, table
-from gesl.ui.frame import heading, where_next
 from gesl.ui.items import legend, script_markup
-from gesl.ui.lessons import edit_grid, question
+from gesl.ui.lessons import edit_grid, lesson_stage, lesson_title, question
 from gesl.ui.progress import computed
 
 LONGEST, MOST_SCRIPTS, STRINGS = 10, 50, KINDS["strings"]
 
-heading(
-    "1. Edit distance",
-    "How few changes, deletions and insertions turn one string into another? Each cell of the table answers that for "
-    "two beginnings, from the three cells before it. The last cell answers it for the whole strings.",
+lesson_title("1. Edit distance", ("lesson_digits", "2. From a digit to a string"))
+dials, picture, result = lesson_stage(
+    "The fewest edits from the first $i$ letters of one string to the first $j$ of the other.",
+    r"D_{i,j} = \min\Big(\underbrace{D_{i-1,j-1} + [a_i \ne b_j]}_{\text{keep or change}},",
+    r"\underbrace{D_{i-1,j} + 1}_{\text{delete}},\quad \underbrace{D_{i,j-1} + 1}_{\text{insert}}\Big)",
 )
-with st.container(horizontal=True):
-    a = st.text_input("From", "night", LONGEST, key="a", bind="query-params", width=180)
-    b = st.text_input("To", "nuit", LONGEST, key="b", bind="query-params", width=180)
+with dials:
+    a = st.text_input("From", "night", LONGEST, key="a", bind="query-params")
+    b = st.text_input("To", "nuit", LONGEST, key="b", bind="query-params")
     share = st.slider("Fill the table", 0, 100, 100, format="%d%%", key="filled", bind="query-params")
-edits = computed("lesson", ("table", a, b), partial(EditTable.of, a, b))
-filled = max(1, round(share / 100 * edits.distances.size))
+with picture:
+    edits = computed("lesson", ("table", a, b), partial(EditTable.of, a, b))
+    grid, story = st.columns((6, 5), vertical_alignment="center")
+filled, scripts = max(1, round(share / 100 * edits.distances.size)), edits.scripts(MOST_SCRIPTS)
+is_full = filled == edits.distances.size
+chosen = dials.number_input(
+    f"Script, of {len(scripts)}", 1, len(scripts), key="script", bind="query-params", disabled=not is_full
+)
 
-grid, story = st.columns(2, gap="large")
 with story:
-    if filled < edits.distances.size:
+    if is_full:
+        styles = {(0, 0): "keep"} | {cell: step.action for cell, step in scripts[chosen - 1].items()}
+        steps = list(scripts[chosen - 1].values())
+        st.html(element("", script_markup(a, b, steps, STRINGS, lambda _: 1), legend()))
+    else:
         cell = divmod(filled - 1, len(b) + 1)
         styles = {before: "source" for before, _ in edits.best_ways_into(cell)} | {cell: "now"}
         st.markdown(
@@ -43,24 +51,15 @@ with story:
         ]
         if ways:
             table(("Last step", "Before it", "Total"), ways)
-    else:
-        scripts = edits.scripts(MOST_SCRIPTS)
-        figures(
-            ("Distance", str(edits.distances[-1, -1]), "the last cell"),
-            ("Shortest scripts", f"{edits.script_count:,}", "ways to trace back"),
-        )
-        chosen = st.number_input(f"Trace back along script, of {counted(len(scripts), 'script')}", 1, len(scripts)) - 1
-        styles = {(0, 0): "keep"} | {cell: step.action for cell, step in scripts[chosen].items()}
-        steps = list(scripts[chosen].values())
-        st.html(element("", script_markup(a, b, steps, STRINGS, lambda _: 1), legend()))
-with grid:
-    st.html(edit_grid(edits, filled, styles))
-
+grid.html(edit_grid(edits, filled, styles))
+with result:
+    figures(
+        ("Distance", str(edits.distances[-1, -1]) if is_full else "?", "the last cell"),
+        ("Shortest scripts", f"{edits.script_count:,}" if is_full else "?", "ways to trace back"),
+    )
 question(
     "How many shortest scripts turn `ab` into `ba`? Do they use the same edits?",
-    (a, b) == ("ab", "ba"),
-    "Three, and each uses other edits: two changes, or a deletion and an insertion of either letter. GESL prices the "
-    "edits of one script, so it needs a rule for ties. It traces back from the end, and prefers the diagonal, then a "
-    "deletion, then an insertion. That is always script 1 here.",
+    is_full and (a, b) == ("ab", "ba"),
+    "Three, each with other edits. GESL prices the edits of one script, so it needs a rule for ties: trace back from "
+    "the end, and prefer the diagonal, then a deletion, then an insertion. That is always script 1 here.",
 )
-where_next(("lesson_digits", "2. From a digit to a string"))

@@ -2,53 +2,50 @@ from functools import partial
 
 import streamlit as st
 
-from gesl.kinds import KINDS
-from gesl.lessons.learning import CODES, LOOK_ALIKES, misread_codes, recover_costs
-from gesl.plot.costs import cost_map
-from gesl.plot.lessons import weight_profiles
-from gesl.ui.blocks import chart, figures
-from gesl.ui.frame import heading, where_next
-from gesl.ui.lessons import dial, question
+from gesl.colours import BASELINE, LEARNED
+from gesl.lessons.learning import CODES, GAPS, LOOK_ALIKES, PENALTIES, PRICES, SHARES, recover_costs
+from gesl.plot.lessons import recovered_costs, recovered_sizes, weight_profiles
+from gesl.ui.blocks import figures
+from gesl.ui.lessons import dial, lesson_chart, lesson_stage, lesson_title, question
 from gesl.ui.progress import computed
 
-misread = ", ".join(f"`{item}`" for item in misread_codes(3, 0).items[:3])
-confusions = ", ".join(f"`{pair[0]}` with `{pair[1]}`" for pair in LOOK_ALIKES)
-heading(
-    "4. What GESL learns",
-    f"A poor scanner reads {len(CODES)} codes, and confuses {confusions}. "
-    f"So `{CODES[0]}` comes out as {misread}. GESL sees only which readings share a code. Can it find the confusions?",
+beside = lesson_title("4. What GESL learns", ("lesson_guarantees", "5. What a guarantee is worth"))
+shown = beside.segmented_control(
+    "Beside the costs", ("Accuracy", "Weights"), default="Accuracy", required=True, key="beside", bind="query-params",
+    label_visibility="collapsed",
+)  # fmt: skip
+dials, picture, result = lesson_stage(
+    f"A scanner misreads {len(CODES)} codes, and confuses {', '.join(f'`{a}`/`{b}`' for a, b in LOOK_ALIKES)}. GESL "
+    "sees only which of $n$ pairs share a code. $e_C$ adds up the costs $C$ along a pair's script.",
+    r"\min_{C \ge 0,\ B}\ \frac1n \sum_{\text{alike}} \big[e_C - B\big]_+",
+    r"+\ \frac1n \sum_{\text{unlike}} \big[B + \eta_\gamma - e_C\big]_+ + \beta \lVert C \rVert^2",
 )
-columns = st.columns(4, gap="large")
-with columns[0]:
-    beta = dial("β · penalty on the costs", (1e-5, 1e-4, 1e-3, 0.01, 0.1, 1.0, 10.0), 1e-4, "penalty")
-with columns[1]:
-    eta = dial(r"$\eta_\gamma$ · margin", (0.05, 0.1, 0.3, 0.5, 1.0, 2.0), 0.5, "gap")
-with columns[2]:
-    alpha = dial("α · share of items paired", (0.01, 0.03, 0.1, 0.2, 0.4), 0.01, "share")
-with columns[3]:
-    lam = dial("λ · price of a point", (0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 20.0), 1.0, "price")
-found = computed("lesson", (beta, eta, alpha, lam), partial(recover_costs, beta, eta, alpha, lam))
-
-heat, weights = st.columns(2, gap="large")
-with heat:
-    axis = [0, *(found.view.alphabet.index(symbol) + 1 for symbol in "".join(LOOK_ALIKES))]
-    chart(cost_map(found.view, axis, KINDS["strings"]).update_layout(height=400), "planted")
-    st.caption("The learned costs. Look-alikes are neighbours, so the planted swaps lie beside the diagonal.")
-with weights:
+with dials:
+    alpha = dial("α · share of items paired", SHARES, 0.01, "share")
+    beta = dial("β · penalty on the costs", PENALTIES, 1e-4, "penalty")
+    eta = dial(r"$\eta_\gamma$ · margin", GAPS, 0.1, "gap")
+    lam = dial("λ · price of a point", PRICES, 10.0, "price")
+with picture:
+    recovery = computed("lesson", (beta, eta, alpha, lam), partial(recover_costs, beta, eta, alpha, lam))
+    left, right = st.columns(2)
+with left:
+    lesson_chart("Cost from row to column", recovered_costs(recovery), "planted")
+with right:
+    if shown == "Weights":
+        lesson_chart("L1 leaves most items out", weight_profiles(recovery.sparse, recovery.dense), "weights")
+    else:
+        lesson_chart("Accuracy against size", recovered_sizes(recovery), "sizes")
+planted, (size, baseline) = 2 * len(LOOK_ALIKES), recovery.levenshtein.within(recovery.size)
+with result:
     figures(
-        ("Confusions found", f"{found.recovered} of {len(found.planted)}", "cheaper than any other change"),
-        ("Accuracy", f"{found.accuracy:.1%}", f"after {found.pairs:,} pairs"),
-    )
-    chart(weight_profiles(found.sparse, found.dense), "weights")
-    st.caption(
-        "L1 charges the same for every unit of weight, so an item that adds too little gets exactly none. Under L2 a "
-        "small weight is nearly free, so every item gets some."
+        ("Confusions found", f"{len(recovery.found)} of {planted}", f"outlined; {recovery.pairs:,} pairs"),
+        ("GESL", f"{recovery.accuracy:.1%}", f"with {recovery.size} points"),
+        ("Levenshtein", f"{baseline:.1%}", f"its best with no more: {size}"),
+        colours=("transparent", LEARNED, BASELINE),
     )
 question(
-    "Find settings under which all the confusions are cheaper than any other change. Which dials get you there?",
-    found.recovered == len(found.planted),
-    "More pairs (α) or a heavier penalty (β). With few pairs and a light penalty, the costs fit accidents of the "
-    r"sample. A wider margin $\eta_\gamma$ raises the costs that tell codes apart. λ changes no cost at all: it only "
-    "decides how many points the classifier keeps.",
+    "Make each symbol's look-alike its cheapest change. Which dial always gets you there?",
+    len(recovery.found) == planted,
+    r"α. With few pairs the costs fit accidents of the sample; with more, they find the scanner. A wider $\eta_\gamma$ "
+    "raises the costs and a heavier β lowers them. λ changes no cost: it only decides how many points are kept.",
 )
-where_next(("lesson_guarantees", "5. What a guarantee is worth"))

@@ -19,6 +19,8 @@ from gesl.models.vectors.sllc import SLLCClassifier
 _NEIGHBOURS = 3
 SLANT = 30
 MAX_STRETCH = 10.0
+POWERS: tuple[float | str, ...] = (0.3, 0.5, 1.0, 1.5, 2.0, 4.0, 10.0, "inf")
+WANTED_ACCURACY = 0.97
 
 _ITEMS, _TEST_ITEMS = 72, 1_500
 _STRIPES = 6
@@ -79,6 +81,11 @@ def _neighbourhood(slant: float, linear: np.ndarray, p: float) -> Neighbourhood:
 def under_minkowski(p: float | str, slant: float = 0) -> Neighbourhood:
     """Level stripes favour a small p, whose ball reaches along the axes. At a `slant` of 45° a large p is better."""
     return _neighbourhood(slant, np.eye(2), check_order(p))
+
+
+@cache
+def best_power() -> float | str:
+    return max(POWERS, key=lambda p: under_minkowski(p).accuracy)
 
 
 def under_mahalanobis(stretch: float, angle: float) -> Neighbourhood:

@@ -10,6 +10,7 @@ from gesl.theory.goodness import Goodness
 
 CLASS_NAMES = ("blue", "orange")
 CLUSTER_SIZE = 20
+WANTED_EPSILON, WANTED_GAMMA = 0.1, 0.05
 
 # Like a chessboard, so that no straight line parts the classes.
 _CENTRES = ((-1, 1), (1, 1), (1, -1), (-1, -1))
@@ -37,3 +38,10 @@ class Plane:
         phi = np.column_stack([similarities[:, classes[points] == own].mean(axis=1) for own in (0, 1)])
         goodness = Goodness.measured(similarities, classes == 1, classes[points] == 1, len(points) / len(classes))
         return cls(positions, classes, points, phi, goodness.balanced)
+
+    def is_good(self, gamma: float) -> bool:
+        return self.goodness is not None and gamma >= WANTED_GAMMA and self.goodness.violations(gamma) <= WANTED_EPSILON
+
+    def is_smallest_good(self, gamma: float) -> bool:
+        """No fewer points will do than there are clusters."""
+        return self.is_good(gamma) and len(self.chosen) == len(_CENTRES)
