@@ -14,7 +14,8 @@ def toggle_star(key: str) -> None:
 
 lesson_title("3. What makes a similarity good", ("lesson_learning", "4. What GESL learns"))
 dials, picture, result = lesson_stage(
-    "All but a share ε of the items are more like the *reasonable points* ★ of their own class, by a margin γ.",
+    "All but a share ε of the items are more like the *reasonable points* ★ of their own class, by a margin γ. Here "
+    r"$K = 2e^{-\text{distance}} - 1$.",
     r"\varepsilon = \Pr_x\big[\,g(x) < \gamma\,\big],\quad",
     r"g(x) = \tfrac12\Big(\operatorname*{mean}_{\text{own }\bigstar} K(x, \bigstar)",
     r"-\ \operatorname*{mean}_{\text{other }\bigstar} K(x, \bigstar)\Big)",

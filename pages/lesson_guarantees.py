@@ -4,7 +4,7 @@ import streamlit as st
 
 from gesl.colours import BASELINE, LEARNED
 from gesl.inspection.guarantees import edit_bound, large_number
-from gesl.lessons.learning import RISKS, STRENGTHS, TEST_STEP, ScoredModel
+from gesl.lessons.learning import RISKS, STRENGTHS, TEST_STEP, ScoredModel, items_to_certify
 from gesl.plot.guarantees import bound_by_items, certificate_by_items
 from gesl.session.versions import Origin
 from gesl.ui.blocks import figures
@@ -45,9 +45,11 @@ with result:
         ("Measured accuracy", f"{accuracy:.1%}", ""),
         colours=(LEARNED, BASELINE) * 2,
     )
+enough = items_to_certify(scores, AIM)
 question(
     f"Can any β make the bound say something? And how many test items certify an accuracy of {AIM:.0%}?",
     at_least >= AIM,
-    "No β can: a larger one shrinks the bound, but ruins the accuracy first. A few hundred test items certify the "
-    "model, or fewer with luck. Sliding until the certificate pleases you, as here, voids it: fix the test's size first.",
+    "No β can: a larger one shrinks the bound, but ruins the accuracy first. "
+    + (f"Here every test of {enough:,} items or more certifies it. " if enough else "Here even the full test fails. ")
+    + "But sliding until the certificate pleases you voids it: fix the test's size first.",
 )

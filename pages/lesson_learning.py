@@ -16,9 +16,10 @@ shown = beside.segmented_control(
 )  # fmt: skip
 dials, picture, result = lesson_stage(
     f"A scanner misreads {len(CODES)} codes, and confuses {', '.join(f'`{a}`/`{b}`' for a, b in LOOK_ALIKES)}. GESL "
-    "sees only which of $n$ pairs share a code. $e_C$ adds up the costs $C$ along a pair's script.",
+    "knows only which of $n$ pairs are alike. $e_C$ sums the costs $C$ of a pair's edits.",
     r"\min_{C \ge 0,\ B}\ \frac1n \sum_{\text{alike}} \big[e_C - B\big]_+",
     r"+\ \frac1n \sum_{\text{unlike}} \big[B + \eta_\gamma - e_C\big]_+ + \beta \lVert C \rVert^2",
+    r"\quad\scriptstyle \max(0,\ \ln 2 - \eta_\gamma)\ \le\ B\ \le\ \ln 2",
 )
 with dials:
     alpha = dial("α · share of items paired", SHARES, 0.01, "share")
@@ -40,7 +41,7 @@ with result:
     figures(
         ("Confusions found", f"{len(recovery.found)} of {planted}", f"outlined; {recovery.pairs:,} pairs"),
         ("GESL", f"{recovery.accuracy:.1%}", f"with {recovery.size} points"),
-        ("Levenshtein", f"{baseline:.1%}", f"its best with no more: {size}"),
+        ("Levenshtein, no larger", f"{baseline:.1%}", f"at best, with {size} points"),
         colours=("transparent", LEARNED, BASELINE),
     )
 question(

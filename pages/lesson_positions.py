@@ -31,9 +31,9 @@ with picture:
     st.html(element("planted", *(marked_string(item, search.places) for item in search.examples)))
     left, right = st.columns((3, 5))
 with left:
-    lesson_chart("GESL's one matrix", motif_costs(search), "matrix", 320)
+    lesson_chart("GESL's one matrix", motif_costs(search), "matrix", 310)
 with right:
-    lesson_chart("A profile's logo", motif_logo(search), "logo", 320)
+    lesson_chart("A profile's logo, around the middle", motif_logo(search), "logo", 310)
 with result:
     scores = {"Profiles": search.profiles, "GESL": search.gesl, "Levenshtein": search.levenshtein}
     figures(
@@ -43,6 +43,6 @@ with result:
 question(
     f"Take random letters away until GESL gets {AIM:.0%} right. How many can it stand?",
     search.gesl[1] >= AIM,
-    "About five a side. `G` → `T` tells the classes apart at one position and is noise at all the others, but one matrix "
+    "About five a side. `G` → `T` tells the classes apart at one position and is noise at all others, but one matrix "
     "has one price for it, so the noise drowns it. A profile prices each position, and finds the two that matter.",
 )

@@ -118,3 +118,9 @@ class ScoredModel:
         """The measured and the certified accuracy, for each usual size of test and one more."""
         scores = map(self.score_on, sorted({*range(TEST_STEP, len(self.correct) + 1, TEST_STEP), including}))
         return {score.items: (score.accuracy, score.certified_accuracy(delta)) for score in scores}
+
+
+def items_to_certify(certificates: dict[int, tuple[float, float]], accuracy: float) -> int | None:
+    """The size from which every test certifies that accuracy."""
+    last_failure = max((size for size, (_, certified) in certificates.items() if certified < accuracy), default=0)
+    return min((size for size in certificates if size > last_failure), default=None)

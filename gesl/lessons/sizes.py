@@ -16,7 +16,7 @@ from gesl.models.levenshtein import Levenshtein
 
 @dataclass(frozen=True, eq=False)
 class Frontier:
-    """The models that beat every smaller one, smallest first. They are picked on the test items, which flatters them."""
+    """The models that beat every smaller one, smallest first. Picking them on the test items flatters them."""
 
     sizes: np.ndarray
     accuracies: np.ndarray

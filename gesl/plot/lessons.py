@@ -18,6 +18,7 @@ from gesl.plot.style import LOG_AXIS, class_shape, figure
 from gesl.theory.goodness import Goodness
 
 _STRINGS = KINDS["strings"]
+_LOGO_FLANK = 7
 
 
 def projected(plot: go.Figure, height: int) -> go.Figure:
@@ -107,7 +108,8 @@ def recovered_sizes(recovery: Recovery) -> go.Figure:
         look = {"name": name, "marker_color": colour, "hovertemplate": "%{y:.1%} with %{x} points"}
         plot.add_scatter(x=sizes[rows].tolist(), y=accuracies[rows].tolist(), mode="lines+markers", **look)
         plot.add_scatter(x=[size], y=[accuracy], mode="markers", marker_size=17, showlegend=False, **look)
-    return plot.update_xaxes(LOG_AXIS).update_yaxes(tickformat=".0%")
+    lowest = min(0.8, recovery.accuracy, baseline.within(recovery.size)[1]) - 0.02
+    return plot.update_xaxes(LOG_AXIS).update_yaxes(tickformat=".0%", range=[lowest, 1.005])
 
 
 def motif_costs(search: MotifSearch) -> go.Figure:
@@ -115,6 +117,8 @@ def motif_costs(search: MotifSearch) -> go.Figure:
 
 
 def motif_logo(search: MotifSearch) -> go.Figure:
-    plot, length = logo_figure(search.logo, _STRINGS, marked=search.places), len(search.logo.item)
-    numbers = list(range(1, length + 1) if length <= 12 else range(10, length + 1, 10))
-    return plot.update_xaxes(tickvals=numbers, ticktext=numbers, title_text="Position")
+    """Around the motif only: the letters of a whole string would be too narrow to read."""
+    plot, places = logo_figure(search.logo, _STRINGS, marked=search.places), search.places
+    first, last = max(1, places.start + 1 - _LOGO_FLANK), min(len(search.logo.item), places.stop + _LOGO_FLANK)
+    numbers = list(range(first, last + 1, 1 if last - first < _LOGO_FLANK else 2))
+    return plot.update_xaxes(range=[first - 0.5, last + 0.5], tickvals=numbers, ticktext=numbers, title_text="Position")

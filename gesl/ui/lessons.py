@@ -12,7 +12,7 @@ from gesl.plot.lessons import projected
 from gesl.settings import number_text
 from gesl.ui.blocks import Markup, chart, element
 
-_STAGE_HEIGHT = 385
+_STAGE_HEIGHT = 375
 _ROOMY_LETTERS = 6
 
 
