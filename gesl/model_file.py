@@ -143,7 +143,7 @@ def _load_fitted(saved: dict[str, Any], load_part: Callable[[Any], object] | Non
     return model
 
 
-def to_table(models: Sequence[object]) -> tuple[list[Any], list[object]]:
+def models_as_rows(models: Sequence[object]) -> tuple[list[Any], list[object]]:
     """Every estimator within the models, and a row for each. A part that they share is there once, by its number."""
     estimators: list[Any] = []
     rows: list[object] = []
@@ -159,7 +159,7 @@ def to_table(models: Sequence[object]) -> tuple[list[Any], list[object]]:
     return estimators, rows
 
 
-def from_table(rows: Sequence[Any], most_bytes: int) -> list[Any]:
+def models_from_rows(rows: Sequence[Any], most_bytes: int) -> list[Any]:
     """A short row can stand for a large array, so the estimators are weighed as they come."""
     estimators: list[Any] = []
     counted_already: set[int] = set()

@@ -118,7 +118,7 @@ def number_columns(
 def row_cells(value: object, count: int = 0) -> Sequence[object]:
     """The cells of a vector that stands in one cell or was typed, split so as to give `count` if that can be."""
     if isinstance(value, list):
-        return ["" if cell is None else cell for cell in value]
+        return ["" if cell is None else Number(cell) if type(cell) in (int, float) else cell for cell in value]
     text = str(value).strip().removeprefix("[").removesuffix("]").strip()
     splits = [re.split(gap, text) for gap in (r"[;\t]", r",\s+", r"\s+", ",")]
     return max(splits, key=lambda cells: (all(is_missing(c) or meanings(c) for c in cells), len(cells) == count))

@@ -25,7 +25,7 @@ _SWEEPS_OF_SUPPORT = 4
 _SEARCH_TOLERANCE = 1e-2
 
 
-class Solution(NamedTuple):
+class HingeFit(NamedTuple):
     """A row x scores ⟨weights, x⟩ + intercept."""
 
     weights: Array
@@ -34,7 +34,7 @@ class Solution(NamedTuple):
     converged: bool
 
 
-def solve(rows: csr_array, signs: Array, lam: float, start: Array, tol: float = 1e-3) -> Solution:
+def solve(rows: csr_array, signs: Array, lam: float, start: Array, tol: float = 1e-3) -> HingeFit:
     """Fit to the rows whose sign is not 0, from the duals `start`, until no item's gradient exceeds `tol`."""
     parts, used = (rows.indptr, rows.indices, rows.data), np.flatnonzero(signs)
     mean = weighted_sum(rows, (signs != 0) / len(used))
@@ -45,7 +45,7 @@ def solve(rows: csr_array, signs: Array, lam: float, start: Array, tol: float = 
     summed, totals = weighted_sum(rows, duals), np.array([duals.sum(), duals @ along])
     state = (signs, lam, along, squares - 2 * along + offset, offset, duals, summed, totals)
     converged = _descend(lambda order: _sweep_rows(*parts, order, *state), used, duals, tol)
-    return Solution(summed - totals[0] * mean, float(totals[0] * offset - totals[1]), duals, converged)
+    return HingeFit(summed - totals[0] * mean, float(totals[0] * offset - totals[1]), duals, converged)
 
 
 def leave_one_out(gram: Array, signs: Array, lam: float, start: Array) -> tuple[Array, Array]:

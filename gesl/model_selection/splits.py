@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Union
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,9 @@ from gesl.edit.items import Item, identity_of
 from gesl.errors import InputError, check_count, check_number, counted, listed, located, quoted
 
 # What the estimators take: strings, lists of tokens, trees or rows of numbers; and a label of any kind for each.
-Items: TypeAlias = Sequence[Item | Sequence[float] | np.ndarray] | np.ndarray | pd.Series | pd.DataFrame
-Labels: TypeAlias = Sequence[Hashable] | np.ndarray | pd.Series
+# In quotes, so that `gesl predict` need not load pandas.
+Items: TypeAlias = Union[Sequence[Item | Sequence[float] | np.ndarray], np.ndarray, "pd.Series", "pd.DataFrame"]
+Labels: TypeAlias = Union[Sequence[Hashable], np.ndarray, "pd.Series"]
 
 # The test items are those of this split, for every command and page. Validation items come out of the rest.
 TEST_SHARES = (0.8, 0.2)

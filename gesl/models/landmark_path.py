@@ -126,7 +126,7 @@ class LandmarkProblem:
 
         solve = partial(weights_along, self.matrix, self.signs, lams, points, size, show)
         # With the type in the key, an onlooker may fit a baseline meanwhile, and never waits for this very entry.
-        return path_with(cached(("path", type(self.similarity), self.key, tuple(lams), points, size), solve))
+        return path_with(cached(("path", type(self.similarity).__name__, self.key, tuple(lams), points, size), solve))
 
     def without(self, held: np.ndarray) -> "LandmarkProblem":
         """For a fold: neither the `held` rows nor their labels play any part."""

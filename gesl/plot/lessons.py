@@ -1,7 +1,6 @@
 """Figures for the lessons."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go

@@ -11,7 +11,7 @@ from gesl.config import current_budget
 from gesl.errors import InputError, quoted
 from gesl.inspection.runs import ModelCurve
 from gesl.kinds.reading import Reading
-from gesl.model_file import classifier_from, from_table, json_text, to_table
+from gesl.model_file import classifier_from, json_text, models_as_rows, models_from_rows
 
 _MOST_ESTIMATORS = 300
 _INDEX_TYPES = ("|u1", "<u2", "<u4")
@@ -41,7 +41,7 @@ def _unpacked(dtype: str, width: int, text: str) -> np.ndarray:
 
 
 def curve_bytes(curve: ModelCurve) -> bytes:
-    estimators, rows = to_table(curve.models)
+    estimators, rows = models_as_rows(curve.models)
     document = {
         "name": curve.name,
         "values": curve.values,
@@ -61,7 +61,7 @@ def curve_from(content: bytes) -> ModelCurve:
         document = json.loads(content)
         if max(len(document["estimators"]), len(document["models"])) > _MOST_ESTIMATORS:
             raise ValueError("a run has too many models")
-        estimators = from_table(document["estimators"], current_budget().bytes(0.25))
+        estimators = models_from_rows(document["estimators"], current_budget().bytes(0.25))
         for at, pairs in document["pairs"]:
             vars(estimators[at])["pairs_"] = _unpacked(*pairs)
         models = [classifier_from(estimators[at]) for at in document["models"]]

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 from gesl import limits
-from gesl.data.sources import ARCHIVE_FAULTS
+from gesl.data.faults import faults_as
 from gesl.errors import InputError
 from gesl.session.packing import Packer
 from gesl.session.project import Project
@@ -36,15 +36,13 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 def imported(content: bytes) -> Project:
     """A new project, with an address of its own."""
     limits.check_file_size(len(content))
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if _MANIFEST not in archive.namelist():
-                raise InputError("It is no GESL project. Data is opened on the Data page.")
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                raise InputError(f"Unpacked, it is over the limit of {MAX_UNPACKED // 10**6} MB.")
-            manifest = _member(archive, _MANIFEST)
-            return Unpacker(manifest, lambda name: _member(archive, f"parts/{name}"), foreign=True).project
-    except InputError:
-        raise
-    except ARCHIVE_FAULTS:
-        raise InputError("It is no GESL project, or it is damaged or cut short. Export it again.") from None
+    with (
+        faults_as("It is no GESL project, or it is damaged or cut short. Export it again."),
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+    ):
+        if _MANIFEST not in archive.namelist():
+            raise InputError("It is no GESL project. Data is opened on the Data page.")
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise InputError(f"Unpacked, it is over the limit of {MAX_UNPACKED // 10**6} MB.")
+        manifest = _member(archive, _MANIFEST)
+        return Unpacker(manifest, lambda name: _member(archive, f"parts/{name}"), foreign=True).project

@@ -30,7 +30,7 @@ def data_folder() -> Path:
     return Path(os.environ.get("GESL_HOME") or platformdirs.user_data_dir("gesl", appauthor=False)).expanduser()
 
 
-def size_text(size: float) -> str:
+def bytes_text(size: float) -> str:
     return f"{size / 1e9:.3g} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB" if size >= 1e7 else f"{size / 1e6:.1f} MB"
 
 
@@ -125,9 +125,9 @@ class Store:
         """A full server refuses. If it made room instead, one visitor could wipe out the others."""
         sizes = dict(database.execute(f"SELECT token, {_SIZE} FROM projects"))
         if sizes[token] > cap.each:
-            raise InputError(f"It is over this server's limit of {size_text(cap.each)} a project.")
+            raise InputError(f"It is over this server's limit of {bytes_text(cap.each)} a project.")
         if sum(sizes.values()) > cap.total:
-            raise InputError(f"This server's {size_text(cap.total)} for projects are used up.")
+            raise InputError(f"This server's {bytes_text(cap.total)} for projects are used up.")
 
     def touch(self, token: str) -> None:
         self._run("UPDATE projects SET used = ? WHERE token = ?", time.time(), token)

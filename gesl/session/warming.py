@@ -24,17 +24,22 @@ def compile_kernels() -> None:
 
     from gesl.edit.alphabet import encode
     from gesl.edit.compare import cost_matrix, pair_counts
+    from gesl.edit.items import Item
     from gesl.edit.matching import Matcher
     from gesl.edit.tree import Tree
     from gesl.learn.hinge_dual import solve_hinge
     from gesl.learn.path import weights_along
     from gesl.learn.programme import Programme
 
-    strings = Matcher(*encode([], ["ab", "b"], ["a", "bb"]))
+    def matcher(left: list[Item], right: list[Item]) -> Matcher:
+        x, y = encode([], left, right)
+        return Matcher(x, y)
+
+    strings = matcher(["ab", "b"], ["a", "bb"])
     weights_along(cost_matrix(strings), np.array([[1.0, -1.0]]), [0.1], None)
     counts = pair_counts(strings, np.array([[0, 0], [1, 1]]), 2)
     solve_hinge(Programme(counts, np.array([True, False]), 1.0, 0.3), 0.1)
-    cost_matrix(Matcher(*encode([], [Tree.parse("{a{b}}")], [Tree.parse("{b}")])))
+    cost_matrix(matcher([Tree.parse("{a{b}}")], [Tree.parse("{b}")]))
 
 
 def _compile_elsewhere() -> None:

@@ -11,7 +11,7 @@ from gesl.errors import InputError, counted, located
 from gesl.session.project import MAX_NAME_LENGTH, Project
 from gesl.session.project_file import exported, imported
 from gesl.session.session import Session
-from gesl.session.store import Listed, size_text
+from gesl.session.store import Listed, bytes_text
 from gesl.ui.arrival import enter, start_afresh
 from gesl.ui.blocks import Markup, download, element, notices, say, telling, this_session
 from gesl.ui.controls import mirrored
@@ -126,7 +126,7 @@ def project_list(session: Session) -> None:
     shows_all = len(others) > _MOST_LISTED and st.toggle(f"Show all {len(others):,}")
     for one in others if shows_all else others[:_MOST_LISTED]:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"project-{one.token}"):
-            facts = f"{counted(one.runs, 'run')} · {size_text(one.size)} · {_when(one.used)}"
+            facts = f"{counted(one.runs, 'run')} · {bytes_text(one.size)} · {_when(one.used)}"
             say(Markup(element("", one.title, tag="b") + "<br>" + element("hint", facts, tag="span")))
             st.button("Open", key=f"open {one.token}", on_click=telling(_open), args=(one.token,))
             if st.button("Delete", key=f"delete {one.token}", type="tertiary"):
@@ -151,7 +151,7 @@ def storage_note() -> None:
     store = the_keeper().store
     say(where_kept())
     if store is not None and store.cap is not None:
-        say(f"All visitors' projects share {size_text(store.cap.total)}. Nobody is shown a list of them.", "small")
+        say(f"All visitors' projects share {bytes_text(store.cap.total)}. Nobody is shown a list of them.", "small")
     elif store is not None:
         folder, flag = (element("", text, tag="code") for text in (store.path.parent, "gesl app --no-save"))
         say(Markup(f"The folder is {folder}.<br>{flag} writes nothing."), "small")

@@ -7,7 +7,7 @@ from functools import cache
 from gesl.session.keeper import Keeper
 from gesl.session.session import Session
 from gesl.session.shared import SHARED, ResultFolder
-from gesl.session.store import Cap, Store, data_folder, size_text
+from gesl.session.store import Cap, Store, bytes_text, data_folder
 from gesl.session.tabs import GRACE_SECONDS, Tabs
 from gesl.session.versions import Origin
 from gesl.ui.hosting import serves_others
@@ -52,6 +52,6 @@ def where_kept() -> str:
     if store.cap is None:
         return "Files are kept on this computer until you delete their project."
     return (
-        f"Files are kept on this server's disk, in your project of up to {size_text(store.cap.each)}, until you delete "
+        f"Files are kept on this server's disk, in your project of up to {bytes_text(store.cap.each)}, until you delete "
         f"it or leave it unused for {store.cap.days} days. Only someone with the project's address can open it."
     )

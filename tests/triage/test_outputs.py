@@ -104,7 +104,7 @@ def test_the_command_writes_json_a_report_and_a_script_that_runs(tmp_path, capsy
     assert run(["triage", *files, "--json", "--report", str(report), "--script", str(script), "--seed", "1"]) == 0
     summary = json.loads(capsys.readouterr().out)
     best = next(method for method in summary["methods"] if method["name"] == summary["recommended"])
-    assert len(summary["methods"]) == 6 and best["model_size"] > 0 and 0.5 < best["test_accuracy"] < 1
+    assert len(summary["methods"]) == 8 and best["model_size"] > 0 and 0.5 < best["test_accuracy"] < 1
     assert (summary["suspects"][0]["index"], summary["suspects"][0]["item"]) == (7, data.items[7])
     printed = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True).stdout
     assert printed == f"Test accuracy: {best['test_accuracy']:.4f} ({best['test_accuracy']:.1%})\n"

@@ -27,7 +27,8 @@ def warned(findings):
 @pytest.mark.parametrize("name", [name for name in DEMOS if name != "digits10"])
 def test_clean_demos_raise_no_warning(name):
     data = gesl.demo(name)
-    assert warned(quick_findings(data)) == set()
+    # The splice junctions are published with repeats, one of them under two labels.
+    assert warned(quick_findings(data)) == ({"Repeats", "Clashing labels"} if name == "dna" else set())
     assert near_repeats(pool_of(gesl.sample(data, 450), None, 0)).level != "warning"
 
 

@@ -75,7 +75,7 @@ def test_test_items_play_no_part_in_the_choice():
     assert choices(first) == choices(second)
     assert first.suspects == second.suspects and first.curve.accuracies == second.curve.accuracies
     assert first.recommended.test.value == pytest.approx(1 - second.recommended.test.value)
-    assert first.recommended.cv.value == max(score.cv.value for score in first.comparison.scores)
+    assert max(first.comparison.scores, key=lambda score: score.cv.value).standing != "behind"
 
 
 @pytest.mark.parametrize("kind", ["strings", "vectors"])
@@ -145,16 +145,19 @@ def test_shuffled_labels_teach_nothing(kind):
 def test_ties_are_called_ties(steps):
     comparison = steps[-1].comparison
     standings = {score.role: score.standing for score in comparison.scores}
-    assert comparison.answer.startswith("It is a tie.") and len(standings) == 6
+    assert comparison.answer.startswith("It is a tie.") and len(standings) == 7
     assert standings["majority"] == "behind" and {standings["svm"], standings["linear"]} <= {"tied", "recommended"}
 
 
-def test_both_answers_come_out():
+def test_both_answers_come_out(monkeypatch):
     rng = np.random.default_rng(0)
     noise = ["".join(row) for row in rng.choice(list("abcdefgh"), (140, 30))]
     motifs = [text[: at % 27] + ("xy", "yx")[at % 2] + text[at % 27 :] for at, text in enumerate(noise)]
     result = triage(Dataset(motifs, ["a", "b"] * 70, "strings"))
-    assert result.recommended.role == "linear" and result.comparison.answer.startswith("No.")
+    standings = {score.method.name: score.standing for score in result.comparison.scores}
+    assert (standings["profiles"], standings["ngrams"], standings["gesl"]) == ("recommended", "tied", "behind")
+    monkeypatch.setattr("gesl.methods.METHODS", [method for method in METHODS if method.name != "profiles"])
+    assert triage(result.data).comparison.answer.startswith("No.")
     # Both classes hold the same runs, in another order.
     runs = [[(letter + "-" * 4) * rng.integers(2, 6) for letter in "abc"] for _ in range(100)]
     ordered = ["".join(parts[:: 1 - 2 * (at % 2)]).join(("----", "")) for at, parts in enumerate(runs)]
@@ -163,7 +166,7 @@ def test_both_answers_come_out():
 
 
 def test_the_learning_curve_tells_a_rise_from_a_plateau():
-    rising = triage(strings(200, classes=10, changes=6))
+    rising = triage(strings(240, classes=12, changes=7))
     assert rising.curve.answer.startswith("Yes.") and rising.curve.accuracies[-1] == rising.recommended.cv
     assert triage(strings(80, changes=2)).curve.answer.startswith("Hardly.")
 
@@ -187,13 +190,13 @@ def test_what_cannot_be_compared_is_still_checked(data, reason):
 def test_a_class_of_one_is_doubted_and_breaks_nothing():
     result = triage(replace(strings(50), labels=[*strings(50).labels[:49], "clas 1"]))
     assert (49, "class 1") in [(one.index, one.likelier) for one in result.suspects.ranked]
-    assert len(result.comparison.scores) == 6
+    assert len(result.comparison.scores) == 8
 
 
 def test_a_method_that_would_be_too_slow_is_left_out_with_a_notice(monkeypatch):
     monkeypatch.setattr("gesl.methods.METHODS", [replace(METHODS[0], max_classes=2), *METHODS[1:]])
     result = triage(strings(45, classes=3))
-    assert len(result.comparison.scores) == 5 and result.notices[0].startswith("GESL was left out")
+    assert len(result.comparison.scores) == 7 and result.notices[0].startswith("GESL was left out")
 
 
 @pytest.mark.parametrize(

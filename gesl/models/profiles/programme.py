@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from gesl.edit.alphabet import Coded
-from gesl.learn.squared_hinge import Solution, dot_rows, solve, weighted_sum
+from gesl.learn.squared_hinge import HingeFit, dot_rows, solve, weighted_sum
 from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.scorer import Scorer
 from gesl.models.profiles.search import Choice, fragment_share, unit_scale
-from gesl.models.profiles.sizing import Sizes
+from gesl.models.profiles.sizing import Allowance
 from gesl.models.profiles.steps import Profiles
 from gesl.work import run_blocks
 
@@ -19,10 +19,10 @@ _PRUNED_TO = 1 / 3
 _DIGITS = 6
 
 
-class Programme:
+class ProfileProgramme:
     """The items' features, scaled. `most` caps the weights of each column, beside its intercept."""
 
-    def __init__(self, items: Coded, choice: Choice, sizes: Sizes, most: int | None) -> None:
+    def __init__(self, items: Coded, choice: Choice, sizes: Allowance, most: int | None) -> None:
         self.steps, self.lam, self.most = choice.steps, choice.lam, most
         self.fragments, rarity = Fragments(np.zeros(0, np.int64), sizes.alphabet, 3), np.zeros(0)
         if choice.fragments:
@@ -39,11 +39,11 @@ class Programme:
         rows.data *= self.scales[rows.indices]
         return rows
 
-    def solved(self, signs: np.ndarray, duals: np.ndarray) -> list[Solution]:
+    def solved(self, signs: np.ndarray, duals: np.ndarray) -> list[HingeFit]:
         """A solution for each row of `signs`, in which 0 leaves an item out. The solver starts from `duals`."""
         return run_blocks(lambda row: self._pruned(signs[row], duals[row]), range(len(signs)), "Learning the costs")
 
-    def _pruned(self, signs: np.ndarray, duals: np.ndarray) -> Solution:
+    def _pruned(self, signs: np.ndarray, duals: np.ndarray) -> HingeFit:
         """Drop the weights that move the scores least and solve again, a part at a time, until few enough are left."""
         rows, kept = self.rows, np.arange(self.rows.shape[1])
         solution = solve(rows, signs, self.lam, duals)
@@ -59,10 +59,10 @@ class Programme:
         weights[kept] = solution.weights
         return solution._replace(weights=weights)
 
-    def scores(self, solutions: list[Solution]) -> np.ndarray:
+    def scores(self, solutions: list[HingeFit]) -> np.ndarray:
         return np.column_stack([dot_rows(self.rows, one.weights) + one.intercept for one in solutions])
 
-    def scorer(self, solutions: list[Solution]) -> tuple[Scorer, np.ndarray]:
+    def scorer(self, solutions: list[HingeFit]) -> tuple[Scorer, np.ndarray]:
         """The model without the points and fragments that have no weight, and which points it keeps."""
         steps = self.steps
         weights = _rounded(np.column_stack([one.weights * self.scales for one in solutions]))

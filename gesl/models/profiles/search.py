@@ -15,7 +15,7 @@ from gesl.learn.squared_hinge import INTERCEPT, leave_one_out
 from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.points import Medoids
-from gesl.models.profiles.sizing import MOST_POINTS, Sizes
+from gesl.models.profiles.sizing import MOST_POINTS, Allowance
 from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Steps
 from gesl.work import run_blocks, watch_as
 
@@ -55,11 +55,11 @@ def fragment_share(weight: float) -> float:
     return weight**2 / (1 + weight**2)
 
 
-class Search:
+class PointSearch:
     """A greedy search on distinct items, few enough for their Gram matrices. A `fragments` of None is chosen."""
 
     def __init__(
-        self, items: Coded, classes: np.ndarray, signs: np.ndarray, fragments: float | None, sizes: Sizes, seed: int
+        self, items: Coded, classes: np.ndarray, signs: np.ndarray, fragments: float | None, sizes: Allowance, seed: int
     ) -> None:
         self.items, self.classes, self.signs, self.fragments, self.sizes = items, classes, signs, fragments, sizes
         self.medoids = Medoids(items, classes, sizes.candidates_among(classes, seed))

@@ -31,7 +31,7 @@ _STEP_BYTES = 24
 
 
 @dataclass(frozen=True)
-class Sizes:
+class Allowance:
     """The most `points`; the items `trained` on, `searched` on, and that may be points; the `symbols` told apart."""
 
     points: int

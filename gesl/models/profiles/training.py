@@ -15,9 +15,9 @@ from gesl.learn.path import class_signs
 from gesl.model_selection.splits import assign_parts, repeat_groups, stratified_sample, taken
 from gesl.models.inputs import encode_labels, seed_of
 from gesl.models.profiles.batches import take
-from gesl.models.profiles.programme import Programme
-from gesl.models.profiles.search import RUNGS, Choice, Search
-from gesl.models.profiles.sizing import Sizes
+from gesl.models.profiles.programme import ProfileProgramme
+from gesl.models.profiles.search import RUNGS, Choice, PointSearch
+from gesl.models.profiles.sizing import Allowance
 from gesl.models.profiles.validation import OutOfFold
 from gesl.work import watch_as
 
@@ -45,7 +45,7 @@ class Training:
             raise InputError("Every item is empty. Check which column holds the items.")
         self.alphabet = sorted(counts, key=lambda symbol: (-counts[symbol], symbol))[:MAX_SYMBOLS]
         coded = encode(self.alphabet, self.all_items)[0]
-        self.sizes = Sizes.of(coded, len(self.alphabet), columns, n_points)
+        self.sizes = Allowance.of(coded, len(self.alphabet), columns, n_points)
 
         self.rows = stratified_sample(targets, self.sizes.trained, self.seed)
         self.items, self.coded, self.targets = (
@@ -58,13 +58,13 @@ class Training:
         distinct = np.unique(repeat_groups(self.items) * len(self.classes) + self.targets, return_index=True)[1]
         self.searched = distinct[stratified_sample(self.targets[distinct], self.sizes.searched, self.seed)]
         self.n_distinct, own = len(distinct), self.searched
-        self.search = Search(
+        self.search = PointSearch(
             take(self.coded, own), self.targets[own], self.signs[:, own], fragments, self.sizes, self.seed
         )
 
     def attributes(self, choice: Choice) -> dict[str, Any]:
         """The fitted attributes of the classifier under one choice."""
-        programme = Programme(self.coded, choice, self.sizes, self.most)
+        programme = ProfileProgramme(self.coded, choice, self.sizes, self.most)
         duals = np.zeros(self.signs.shape)
         duals[:, self.searched] = choice.duals
         solutions = programme.solved(self.signs, duals)
@@ -108,7 +108,7 @@ class Training:
             "validation_": np.array(out_of_fold),
         }
 
-    def _cross_validated(self, programme: Programme) -> tuple[np.ndarray, np.ndarray]:
+    def _cross_validated(self, programme: ProfileProgramme) -> tuple[np.ndarray, np.ndarray]:
         """Held-out scores and their classes, from as many folds as it takes to have enough."""
         folds, scores = assign_parts(self.items, self.targets, [1] * _FOLDS, self.seed), np.zeros(self.signs.T.shape)
         for fold in range(_FOLDS):
