@@ -14,8 +14,9 @@ shown = beside.segmented_control(
     "Beside the costs", ("Accuracy", "Weights"), default="Accuracy", required=True, key="beside", bind="query-params",
     label_visibility="collapsed",
 )  # fmt: skip
+confused = ", ".join("`{}`/`{}`".format(*two) for two in LOOK_ALIKES)
 dials, picture, result = lesson_stage(
-    f"A scanner misreads {len(CODES)} codes, and confuses {', '.join(f'`{two[0]}`/`{two[1]}`' for two in LOOK_ALIKES)}. GESL "
+    f"A scanner misreads {len(CODES)} codes, and confuses {confused}. GESL "
     "knows only which of $n$ pairs are alike. $e_C$ sums the costs $C$ of a pair's edits.",
     r"\min_{C \ge 0,\ B}\ \frac1n \sum_{\text{alike}} \big[e_C - B\big]_+",
     r"+\ \frac1n \sum_{\text{unlike}} \big[B + \eta_\gamma - e_C\big]_+ + \beta \lVert C \rVert^2",

@@ -10,7 +10,8 @@ import typer
 
 from gesl.cli.console import print_json, progress, tell
 from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, SettingOptions, TestFiles, refuse
-from gesl.errors import InputError, Notice, counted, located, quoted
+from gesl.cli.pairs import fit_pairs, pair_lines
+from gesl.errors import InputError, Notice, counted, located
 from gesl.method import Method, Settings
 from gesl.methods import method_named
 from gesl.paths import check_writable
@@ -18,11 +19,7 @@ from gesl.settings import AUTO
 
 if TYPE_CHECKING:
     from gesl.data.dataset import Dataset
-    from gesl.kinds.reading import Reading
     from gesl.models.base import Classifier
-    from gesl.models.costs import GESL
-
-_SHOWN_CHANGES = 5
 
 Summary = dict[str, Any]
 MethodName = Annotated[str | None, typer.Option(metavar="NAME", help="See the list below; auto is triage's winner.")]
@@ -91,7 +88,7 @@ def fit(
         if source.pairs:
             if max_landmarks is not None:
                 refuse(["max_landmarks"], "with --pairs")
-            model, how_read, summary = _fit_pairs(files, test, learning, seed, reading)
+            model, how_read, summary = fit_pairs(files, test, learning, seed, reading)
         else:
             data = reading.read(files)
             data.required_labels()
@@ -185,49 +182,13 @@ def _fit_classifier(
     }
 
 
-def _fit_pairs(
-    files: list[str], test: list[str] | None, learning: SettingOptions, seed: int, reading: ReadOptions
-) -> tuple["GESL", "Reading", Summary]:
-    """Every pair is used, since a rare confusion may stand in only one. So there is a score only with a test file."""
-    from gesl.inspection.operations import CostView
-    from gesl.models.costs import GESL
-    from gesl.models.pairing import given_pairs
-
-    settings = learning.parsed(method_named("gesl", "trees"), "with --pairs")
-    refuse(settings.keys() - (GESL().get_params().keys() - {"alpha", "pairing"}), "with --pairs")
-    pairs, held_out, correct = reading.read_pairs(files), reading.read_pairs(test) if test else None, []
-    with located(pairs.name):
-        model = GESL(**settings, random_state=seed).fit_pairs(pairs.left, pairs.right, pairs.same)
-    if held_out is not None:
-        with located(held_out.name):
-            items, indices, alike, _ = given_pairs(held_out.left, held_out.right, held_out.same, seed)
-            correct = model.judges_alike(items, indices) == alike
-    view = CostView.of(model)
-    changes = [cell for cell in view.ranked("cheapest", view.costs.size) if all(cell)][:_SHOWN_CHANGES]
-    summary = {
-        **_scored(correct, range(len(correct))),
-        "train_pairs": model.n_pairs_,
-        "cheapest_changes": [
-            {"source": view.symbol(row), "target": view.symbol(column), "cost": view.costs[row, column]}
-            for row, column in changes
-        ],
-        "settings": {"beta": model.beta_, "eta_gamma": model.eta_gamma_},
-        "notices": [*pairs.notices, *model.notices_],
-    }
-    return model, pairs.reading, summary
-
-
 def _print_summary(summary: Summary, saved: list[Path]) -> None:
-    lines, from_pairs = {}, "train_pairs" in summary
-    if summary["test_items"]:
-        tested = counted(summary["test_items"], "test pair" if from_pairs else "test item")
+    lines = pair_lines(summary) if "train_pairs" in summary else {}
+    if not lines:
         interval = "95% interval: {:.1%} to {:.1%}".format(*summary["test_interval"])
-        lines["Test accuracy"] = f"{summary['test_accuracy']:.1%} on {tested} ({interval})"
-    if from_pairs:
-        changes = summary["cheapest_changes"]
-        lines["Learned from"] = counted(summary["train_pairs"], "pair")
-        lines["Cheapest"] = ", ".join(f"{quoted(c['source'])} → {quoted(c['target'])} {c['cost']:.3f}" for c in changes)
-    else:
+        lines["Test accuracy"] = (
+            f"{summary['test_accuracy']:.1%} on {counted(summary['test_items'], 'test item')} ({interval})"
+        )
         examples, weights = summary["model_size"], summary.get("n_weights")
         sizes = [counted(examples, "example")] if examples or not weights else []
         sizes += [counted(weights, "weight")] if weights else []

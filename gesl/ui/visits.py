@@ -52,6 +52,6 @@ def where_kept() -> str:
     if store.cap is None:
         return "Files are kept on this computer until you delete their project."
     return (
-        f"Files are kept on this server's disk, in your project of up to {bytes_text(store.cap.each)}, until you delete "
+        f"Files stay on this server's disk, in your project of up to {bytes_text(store.cap.each)}, until you delete "
         f"it or leave it unused for {store.cap.days} days. Only someone with the project's address can open it."
     )
