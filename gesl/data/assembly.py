@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from gesl import limits
+from gesl.data.carrying import file_rows
 from gesl.data.dataset import Dataset
 from gesl.data.formats.base import Records
 from gesl.data.labels import merged_spellings
@@ -20,6 +21,7 @@ from gesl.work import report
 
 # A notice's code, and its text with room for a count.
 Remark = tuple[Code, str]
+_UNREADABLE: Remark = "left_out", "Could not read {}"
 
 
 def _is_nested(value: object) -> bool:
@@ -86,7 +88,7 @@ def _empty_dataset(contents: list[Records], name: str, notices: list[Notice]) ->
             kind=kind.name,
             newick_rules=reading.newick_rules and "newick_rules" in kind.options,
             columns=first.bare_columns,
-            tokens="tokens" in kind.options and (reading.tokens or has_lists),
+            tokens="tokens" in kind.options and (reading.tokens or (has_lists and not reading.joined)),
             item_column=layout.item_column if named else None,
             label_column=layout.label_column if named else None,
         )
@@ -109,17 +111,21 @@ def assemble(contents: list[Records], name: str, notices: list[Notice]) -> Datas
         data = replace(data, labels=[] if any(any(records.labels or ()) for records in contents) else None)
     remarks: dict[Remark, list[str]] = defaultdict(list)
     sayers: dict[Notice, list[str]] = defaultdict(list)
+    faults: list[dict[int, str]] = []
     for records in contents:
         path = records.file.source.path
         for notice in records.file.notices:
             sayers[notice].append(path.name)
         file = "/".join(path.parts[-2:]) if len(contents) > 1 or not records.numbers else ""
-        for index, remark in _add_records(data, records).items():
+        faults.append(dict(records.faults))
+        for index, remark in _add_records(data, records, faults[-1]).items():
             remarks[remark].append((file + records.place(index)).removeprefix(", "))
     notices += [notice.about(listed(names, 3)) if len(contents) > 1 else notice for notice, names in sayers.items()]
     if not data.item_kind.has_edits:
         _report_gaps(data, contents)
     if not data.items:
+        if contents[0].file.is_lenient and data.labels is None:
+            raise InputError(f"{name}: no row can be read. {next(why for own in faults for why in own.values())}")
         raise InputError(f"{name}: no row has both an item and a label. Check which columns hold them.")
     for (code, text), places in remarks.items():
         count = counted(len(places), "picture" if data.images else "item")
@@ -127,7 +133,8 @@ def assemble(contents: list[Records], name: str, notices: list[Notice]) -> Datas
     if "root_label" in data.item_kind.options:
         notices += tree_notices(contents, data)
     labels, merges = merged_spellings(data.labels) if data.labels and data.reading.merge_labels else (data.labels, [])
-    return replace(data, labels=labels, images=data.images or None, notices=notices + merges)
+    source, rows = file_rows(contents, faults)
+    return replace(data, labels=labels, images=data.images or None, notices=notices + merges, source=source, rows=rows)
 
 
 def _report_gaps(data: Dataset, contents: list[Records]) -> None:
@@ -140,7 +147,8 @@ def _report_gaps(data: Dataset, contents: list[Records]) -> None:
         data.notices.append(Notice("weak", f"Numbers are missing: {where}.{choice}"))
 
 
-def _add_records(data: Dataset, records: Records) -> dict[int, Remark]:
+def _add_records(data: Dataset, records: Records, faults: dict[int, str]) -> dict[int, Remark]:
+    """`faults` gains the reason for each record that gives no item."""
     labels, layout = records.labels or [""] * len(records.values), records.file.layout
     class_sizes, labelled, remarks = Counter(labels), data.labels is not None, {}
     for index, (value, label) in enumerate(zip(records.values, labels, strict=True)):
@@ -149,7 +157,9 @@ def _add_records(data: Dataset, records: Records) -> dict[int, Remark]:
         # A lone word in the column of labels, with nothing beside it, is a remark and not a class.
         is_lone = labelled and class_sizes[label] == 1 and layout.columns != ("label", "kind", "item")
         remark: Remark | None
-        if labelled and not label:
+        if index in faults:
+            remark = _UNREADABLE
+        elif labelled and not label:
             remark = "left_out", "Left out {} with no label"
         elif is_lone and index == len(labels) - 1 and TOTAL.fullmatch(folded(label)):
             remark = "left_out", "Left out {} that is a total"
@@ -161,6 +171,9 @@ def _add_records(data: Dataset, records: Records) -> dict[int, Remark]:
             try:
                 remark = _add_item(data, value, layout.tree_format)
             except InputError as error:
+                if records.file.is_lenient:
+                    faults[index], remarks[index] = str(error), _UNREADABLE
+                    continue
                 guessed = layout.tree_format and layout.format == "table" and not records.file.reading.kind
                 hint = " If the items are not trees, set the kind to strings." if guessed else ""
                 raise InputError(f"{records.file.source.name}{records.place(index)}: {error}{hint}") from None
@@ -168,6 +181,8 @@ def _add_records(data: Dataset, records: Records) -> dict[int, Remark]:
                 data.labels.append(label)
         if remark:
             remarks[index] = remark
+            if remark[0] == "left_out":
+                faults.setdefault(index, remark[1].format("an item") + ".")
     return remarks
 
 

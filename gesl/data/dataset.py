@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from gesl.data.names import numbered_features
+from gesl.data.rows import FileRows
 from gesl.edit.freeman import Tracing, trace
 from gesl.errors import InputError, Notice, listed, quoted
 from gesl.kinds import kind_named
@@ -30,6 +33,7 @@ class Layout:
     header: bool | None = None
     columns: tuple[str, ...] = ()
     item_column: str | None = None
+    joined: tuple[str, ...] = ()
     label_column: str | None = None
     features: tuple[str, ...] = ()
     decimal: str | None = None
@@ -50,9 +54,9 @@ class Layout:
         items, labels, others = map(self._columns_as, ("item", "label", ""))
         one_hot = "one-hot " if self.roles.count("label") > 1 else ""
         parts = [f"the items from {items}", f"the {one_hot}labels from {labels}" if labels else "no labels"]
-        left_out = f", and left out {others}" if others else ""
+        beside = f", and kept {others} beside them" if others else ""
         header = " No row names the columns." if self.header is False else ""
-        return f"Took {' and '.join(parts)}{left_out}.{header}"
+        return f"Took {' and '.join(parts)}{beside}.{header}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -65,6 +69,10 @@ class Dataset:
         Strings, lists of tokens, trees, the Freeman chains of the `images`, or vectors, as `kind` says.
     labels : list of str or None
         None if the file had none.
+    columns : dict of lists
+        Each item's cells in the file's other columns, such as an identifier, or its file's name.
+    groups : list of str or None
+        The group of each item, if `read` was given `group_by`. Every split keeps a group on one side.
     notices : list of Notice
         What was left out, changed or assumed.
     reading, layout, options
@@ -86,6 +94,17 @@ class Dataset:
     layout: Layout = field(default_factory=Layout)
     name: str = "data"
     options: dict[str, Any] = field(default_factory=dict)
+    groups: list[str] | None = None
+    # All the rows of the files, and each item's row among them.
+    source: FileRows | None = None
+    rows: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("items", "labels", "groups"):
+            if hasattr(values := getattr(self, name), "iloc"):  # a Series would be indexed by its labels
+                object.__setattr__(self, name, values.tolist())
+        if self.rows is not None and len(self.rows) != len(self.items):  # other items have taken the file's place
+            vars(self).update(source=None, rows=None)
 
     def __len__(self) -> int:
         return len(self.items)
@@ -104,6 +123,21 @@ class Dataset:
             return self.reading.features
         return numbered_features(len(self.items[0]))
 
+    @property
+    def row_numbers(self) -> list[int]:
+        return list(range(len(self))) if self.rows is None else self.rows.tolist()
+
+    @cached_property
+    def columns(self) -> dict[str, list[Any]]:
+        if self.source is None:
+            return {}
+        return {name: [self.source.columns[name][row] for row in self.row_numbers] for name in self.source.other_names}
+
+    def details(self, index: int, limit: int = 4) -> str:
+        """An item's first few other columns, for people."""
+        cells = ((name, column[index]) for name, column in self.columns.items() if column[index] != "")
+        return ", ".join(f"{name} {cell}" for name, cell in islice(cells, limit))
+
     def tracing_of(self, item: object) -> Tracing | None:
         """Of the first picture that gave this item, if there is one."""
         if not self.images or item not in self.items:
@@ -119,10 +153,12 @@ class Dataset:
         return self.labels
 
     def take(self, indices: Sequence[int] | np.ndarray) -> "Dataset":
-        """The items at these positions, with their labels and pictures."""
+        """The items at these positions, with their labels, pictures, columns and groups."""
         return replace(
             self,
             items=[self.items[at] for at in indices],
             labels=self.labels and [self.labels[at] for at in indices],
             images=self.images and [self.images[at] for at in indices],
+            groups=self.groups and [self.groups[at] for at in indices],
+            rows=None if self.rows is None else self.rows[np.asarray(indices, np.int64)],
         )

@@ -14,6 +14,7 @@ from gesl.data.formats.delimited import TABLE_ENDINGS, has_stated_separator, rea
 from gesl.data.formats.fasta import has_untitled_folds, read_fasta, read_untitled_folds
 from gesl.data.formats.fastq import read_fastq
 from gesl.data.formats.fasttext import is_fasttext, read_fasttext
+from gesl.data.formats.frame import read_frame
 from gesl.data.formats.idx import read_idx
 from gesl.data.formats.json_tables import read_json
 from gesl.data.formats.libsvm import is_libsvm, read_libsvm
@@ -63,6 +64,7 @@ XML = Format("documents", partial(read_document, "xml"), r"<\?xml", (".xml", ".x
 _REFUSED = [Format(name, partial(refuse_format, name, mend), signature) for name, mend, signature in UNREAD_BINARY]
 # First what its bytes give away, then what the user says is a table, then text by sure signs and by less sure ones.
 FORMATS = (
+    Format("DataFrame", read_frame, lambda file: file.source.frame is not None),
     PICTURES,
     Format("IDX", read_idx, rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]...."),
     Format("NumPy arrays", read_npz, rb"\x93NUMPY"),
@@ -114,7 +116,7 @@ def table_grid(file: File) -> Grid:
     found = _format_of(file)
     grid = (
         found.read(file)
-        if found.read in (read_workbook, read_parquet, read_arff, read_json) or found in _REFUSED
+        if found.read in (read_frame, read_workbook, read_parquet, read_arff, read_json) or found in _REFUSED
         else read_table(file)
     )
     assert isinstance(grid, Grid)

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from gesl import limits
 from gesl.data.dataset import Layout
 from gesl.data.files import FASTA, FASTQ, HTML, PICTURES, XML, file_records
@@ -15,12 +17,22 @@ _ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|copying")
 _NAMED_ITEM_ENDINGS = (*FASTA.endings, *FASTQ.endings, *HTML.endings, *XML.endings)
 
 
+def _records_or_fault(file: File, has_company: bool) -> Records:
+    """A damaged picture among others is one row that cannot be read."""
+    try:
+        return file_records(file)
+    except InputError as error:
+        if not (file.is_lenient and has_company and PICTURES.fits(file)):
+            raise
+        return Records(file, [np.zeros((1, 1), np.uint8)], kind="bitmaps", faults={0: str(error)})
+
+
 def _read_each(files: list[File], held: int = 0) -> dict[File, Records]:
     contents: dict[File, Records] = {}
     for file in files:
         report("Reading files", len(contents) / len(files))
         with located(file.source.name):
-            contents[file] = file_records(file)
+            contents[file] = _records_or_fault(file, has_company=len(files) > 1)
             limits.check_unpacked_size(held := held + file.unpacked_size)
     return contents
 

@@ -76,7 +76,7 @@ def label_from_table(file: File, directory: Directory) -> bool:
     """Whether the file is such a table. If so, the items have its labels."""
     file.asked, file.reading = (
         replace(file.asked, features=()),
-        Reading(kind="strings", label_column=file.reading.label_column),
+        Reading(kind="strings", label_column=file.reading.label_column, group_by=file.reading.group_by),
     )
     if (grid := _grid_if_any(file, directory)) is None or directory.naming_column(grid.rows) is None:
         return False
@@ -86,8 +86,9 @@ def label_from_table(file: File, directory: Directory) -> bool:
     if column is None or (labels := table_labels(table, propose(table, column).labels)) is None:
         return False
     strangers = []
-    for cell, label, number in zip(table.cells(column), labels, table.numbers, strict=True):
-        if (name := directory.name_in(cell)) is None:
+    others = {name: at for at, name in enumerate(table.names) if not file.layout.roles[at]}
+    for row, label, number in zip(table.rows, labels, table.numbers, strict=True):
+        if (name := directory.name_in(cell := row[column])) is None:
             strangers.append(number)
             continue
         records, index = directory.place(name, file)
@@ -95,6 +96,8 @@ def label_from_table(file: File, directory: Directory) -> bool:
         if label and records.labels[index] not in ("", label):
             raise InputError(f"{quoted(cell)} gets a second label in {table.unit} {number}. Give each item one.")
         records.labels[index] = label or records.labels[index]
+        for other, at in others.items():
+            records.columns.setdefault(other, [""] * len(records.values))[index] = row[at]
     file.note(
         "assumed",
         f"Gave the labels in {quoted(file.layout.label_column)} to the items that {quoted(table.names[column])} names.",

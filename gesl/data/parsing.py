@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,13 @@ from gesl.data.formats.base import Records
 from gesl.data.grids import Row, check_readable
 from gesl.data.proposal.roles import Roles
 from gesl.data.tables import Table
-from gesl.errors import InputError, counted
+from gesl.errors import InputError, counted, quoted
 from gesl.kinds.json_values import as_text
-from gesl.kinds.numbers import as_bit, meanings, row_cells
+from gesl.kinds.numbers import as_bit, is_missing, meanings, row_cells
+
+_MOST_CATEGORIES = 300
+# A wider table's item columns would take many times the memory of its items.
+_MOST_KEPT_CELLS = 5_000_000
 
 
 def _cells(table: Table, columns: list[int]) -> Row:
@@ -28,6 +33,20 @@ def _symbols(table: Table, columns: list[int]) -> list[str] | list[list[str]]:
     if table.file.reading.tokens or any(len(cell) > 1 for row in rows for cell in row):
         return rows
     return ["".join(row) for row in rows]
+
+
+def _joined(table: Table, columns: list[int]) -> list[tuple[object, ...]]:
+    """A column of few different values holds categories, unless a model remembers otherwise."""
+    file, names = table.file, tuple(table.names[at] for at in columns)
+    if trees := [table.names[at] for at in columns if table.holds_trees(at)]:
+        raise InputError(f"{quoted(trees[0])} holds trees, which cannot be joined to other columns. Choose it alone.")
+    if len(names) != len(file.reading.joined):
+        sizes = {table.names[at]: (len({*map(str, table.cells(at))}), len(table.rows)) for at in columns}
+        categories = [name for name, (distinct, rows) in sizes.items() if distinct <= min(_MOST_CATEGORIES, rows / 4)]
+        file.reading = replace(file.reading, joined=names, categories=tuple(categories))
+        parts = (f"{quoted(name)} as {'a category' if name in categories else 'a sequence'}" for name in names)
+        file.note("assumed", f"Made each item of {' and '.join(parts)}.")
+    return [tuple(row[at] for at in columns) for row in table.rows]
 
 
 def _packed(table: Table, columns: list[int]) -> list[np.ndarray]:
@@ -45,6 +64,11 @@ def _packed(table: Table, columns: list[int]) -> list[np.ndarray]:
 def _numbers(table: Table, columns: list[int]) -> list[np.ndarray]:
     file = table.file
     limits.check_item_size(len(columns), "features")
+    for row, number in zip(table.rows, table.numbers, strict=True) if file.is_lenient else ():
+        for at in columns:
+            if not (is_missing(row[at]) or meanings(row[at])):
+                table.refuse_row(number, f"{quoted(row[at])} in column {quoted(table.names[at])} is no number.")
+                row[at] = ""
     file.decide(features=file.reading.features or tuple(table.names[at] for at in columns), decimal=file.asked.decimal)
     return list(table.matrix(columns))
 
@@ -62,6 +86,7 @@ def _pixels(table: Table, columns: list[int]) -> list[np.ndarray]:
 _FORM_PARSERS: dict[str, Callable[[Table, list[int]], Row]] = {
     "cell": _cells,
     "symbols": _symbols,
+    "joined": _joined,
     "packed": _packed,
     "numbers": _numbers,
     "pixels": _pixels,
@@ -97,5 +122,14 @@ def parse_table(table: Table, roles: Roles) -> Records:
     labelled = roles.labels if table.file.wants_labels else []
     if table.has_unreadable:
         check_readable(table.rows, table.numbers, [*roles.items, *labelled])
+    is_wide = len(roles.items) > 1 and len(roles.items) * len(table.rows) > _MOST_KEPT_CELLS
+    spent = {*(roles.items if is_wide else ()), *(labelled if len(labelled) > 1 else ())}
+    columns = {name: table.cells(at) for at, name in enumerate(table.names) if at not in spent}
     values = _FORM_PARSERS[roles.form](table, roles.items)
-    return Records(table.file, values, table_labels(table, labelled), table.numbers, table.unit, roles.kind)
+    return Records(
+        table.file, values, table_labels(table, labelled), table.numbers, table.unit, roles.kind,
+        columns={name: cells for name, cells in columns.items() if any(cells) or name in table.written_names},
+        item_names=tuple(table.names[at] for at in roles.items),
+        label_name=table.names[labelled[0]] if len(labelled) == 1 else None, first_number=table.first_number,
+        faults={at: table.faults[number] for at, number in enumerate(table.numbers) if number in table.faults},
+    )  # fmt: skip

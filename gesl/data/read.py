@@ -6,6 +6,7 @@ from typing import Any
 
 from gesl.data.assembly import assemble
 from gesl.data.dataset import Dataset, Layout
+from gesl.data.families import grouped
 from gesl.data.faults import TableError
 from gesl.data.formats.base import File
 from gesl.data.gathering import gather
@@ -38,18 +39,20 @@ def read(
     separator: str | None = None,
     header: bool | None = None,
     sheet: str | None = None,
-    item_column: str | int | None = None,
+    item_column: str | int | Sequence[str | int] | None = None,
     label_column: str | int | None = None,
     tree_format: str | None = None,
     quotes: bool | None = None,
     root_label: bool | None = None,
     newick_rules: bool | None = None,
+    group_by: str | None = None,
+    strict: bool = True,
 ) -> Dataset:
     """Read any files as one data set. The result's `layout` and `notices` say what was decided.
 
     Parameters
     ----------
-    source : path, folder, open file, "demo:NAME", or a list of files
+    source : path, folder, open file, "demo:NAME", DataFrame, or a list of files
     reading : Reading, optional
         The rules to start from, such as a model's `reading_`.
     labels : bool
@@ -62,7 +65,12 @@ def read(
         How the file is written. Whatever is left at None is worked out.
     item_column, label_column, features : optional
         Columns, by name or by number from 1. Several, such as "2-61", are features or one-hot labels. The label
-        column may be "none", and for sequences "title" or "file".
+        column may be "none", and for sequences "title" or "file". A list of item columns makes one item of them.
+    group_by : str, optional
+        A column, such as a donor's, whose groups every split keeps whole. "similar" groups near-copies, and
+        "similar:2" those within 2 edits.
+    strict : bool
+        If False, a row that cannot be read is left out with a notice, where it would else be refused.
 
     Examples
     --------
@@ -82,6 +90,7 @@ def read(
     given = {
         "kind": kind, "tokens": tokens, "fold_case": fold_case, "merge_labels": merge_labels, "threshold": threshold,
         "polarity": polarity, "size": size, "missing": missing, "root_label": root_label, "newick_rules": newick_rules,
+        "group_by": group_by,
     }  # fmt: skip
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if reading is None or reading.kind is None:  # a model that was trained without the rules goes on without them
@@ -89,6 +98,8 @@ def read(
     reading = replace(reading or Reading(), **changes)
     if asked.features or (reading.features and reading.kind != "vectors"):
         reading = replace(reading, features=(), columns=())
+    if asked.features or asked.item_column or len(asked.joined) not in (0, len(reading.joined)):
+        reading = replace(reading, joined=(), categories=())
     name = name_of(source)
     if isinstance(source, str) and source.startswith("demo:"):
         from gesl.data.demos import demo_named
@@ -96,10 +107,12 @@ def read(
         demo = demo_named(source.removeprefix("demo:"))
         source, reading = demo.source(), replace(reading, groups=reading.groups or demo.groups)
 
-    data = _dataset([File(one, asked, reading, labels) for one in collect(source, encoding)], name)
+    data = _dataset([File(one, asked, reading, labels, not strict) for one in collect(source, encoding)], name)
     data.options.update({option: value for option, value in asdict(asked).items() if value not in (None, ())})
+    if asked.joined:
+        data.options["item_column"] = list(data.options.pop("joined"))
     with located(name):
-        data = regrouped(data, reading.groups)
+        data = regrouped(grouped(data, is_asked=group_by is not None), reading.groups)
         if groups:
             check_groups(groups, data.labels or [])
         return regrouped(data, groups or {})
@@ -128,6 +141,9 @@ def asked_layout(*, separator: str | None, features: Any = None, **others: Any) 
         raise InputError(f"The decimal mark is {quoted(others['decimal'])}. Give “.” or “,”.")
     if others.get("tree_format") is not None:
         check_choice("tree_format", others["tree_format"], PARSERS)
+    if isinstance(several := others.get("item_column"), list | tuple):
+        names = tuple(dict.fromkeys(map(str, several)))
+        others |= {"item_column": None, "joined": names} if len(names) > 1 else {"item_column": next(iter(names), None)}
     others |= {name: str(others[name]) for name in ("item_column", "label_column") if others.get(name) is not None}
     names = () if features is None else [features] if isinstance(features, str | int) else features
     return Layout(separator=separator, features=tuple(map(str, names)), **others)

@@ -5,10 +5,10 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from gesl import limits
 from gesl.data.archives import UNPACKERS, archive_format, decompressed
@@ -24,6 +24,8 @@ class Source:
     content: bytes
     # An old archive does not say in which encoding its names are.
     name_is_guessed: bool = False
+    # A DataFrame, in place of any content.
+    frame: Any = field(default=None, compare=False)
 
     @property
     def path(self) -> PurePosixPath:
@@ -53,13 +55,20 @@ def _path_contents(path: Path) -> Iterator[Source]:
             yield Source(str(file), content)
 
 
+def is_frame(given: object) -> bool:
+    """A DataFrame or a Series, told without loading pandas."""
+    return type(given).__module__.startswith("pandas") and hasattr(type(given), "iloc")
+
+
 def _contents(given: object) -> Iterable[Source]:
     if isinstance(given, str | os.PathLike):
         return _path_contents(Path(given))
     if isinstance(given, Source):
         return [given]
+    if is_frame(given):
+        return [Source("data", b"", frame=given)]
     if not isinstance(given, Readable):
-        raise InputError(f"Cannot read from a {type(given).__name__}. Give a path or an open file.")
+        raise InputError(f"Cannot read from a {type(given).__name__}. Give a path, an open file or a DataFrame.")
     # An upload is read again whenever an option changes, so its position means nothing.
     content = given.getvalue() if isinstance(given, io.BytesIO | io.StringIO) else given.read(limits.FILE_BYTES + 1)
     return [Source(name_of(given), content.encode() if isinstance(content, str) else content)]
@@ -89,12 +98,15 @@ def _unpacked(source: Source, used: int, encoding: str | None, in_archive: bool 
 def name_of(given: object) -> str:
     if isinstance(given, list | tuple):
         return listed(map(name_of, given), 2)
+    if is_frame(given):
+        return "data"
     return os.fspath(given) if isinstance(given, str | os.PathLike) else str(getattr(given, "name", "data"))
 
 
 def collect(given: object, encoding: str | None = None) -> list[Source]:
     """`given` is a path, an open file, a `Source`, or a list of these. `encoding` is for names in archives."""
-    files = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes | Readable) else [given]
+    is_one = is_frame(given) or isinstance(given, str | bytes | Readable)
+    files = list(given) if isinstance(given, Iterable) and not is_one else [given]
     # An uploaded folder comes as its files, litter and all. A path is never litter, for the user chose it.
     wanted = [one for one in files if isinstance(one, str | os.PathLike) or not _LITTER.search(name_of(one))]
     sources, used = [], 0

@@ -47,7 +47,8 @@ class Table:
         file.note_each("left_out", f"Skipped the title in {grid.unit}", grid.numbers[:start])
         if self.has_header and not sure:
             file.note("assumed", f"Read {grid.unit} {grid.numbers[start]} as column names, not as an item.")
-        first = grid.rows[start]
+        first, self.first_number = grid.rows[start], grid.numbers[start] + 1 if self.has_header else 1
+        self.faults: dict[int, str] = {}
         self.rows, self.numbers = grid.rows[start + self.has_header :], grid.numbers[start + self.has_header :]
         if self.has_header and filled(first) > 1 and not grid.named:
             self._skip("the column names repeated", {at for at, row in enumerate(self.rows) if row == first})
@@ -68,6 +69,11 @@ class Table:
         self.columns = profile(self.rows, width)
         file.decide(header=self.has_header)
         show_rows(file, self.rows, self.names)
+
+    def refuse_row(self, number: int, why: str) -> None:
+        if not self.file.is_lenient:
+            raise InputError(why)
+        self.faults[number] = why
 
     def _skip(self, what: str, rows: Collection[int]) -> None:
         if rows:
@@ -91,9 +97,10 @@ class Table:
         limits.check_cell_count(width * len(self.rows))
         for row, number in zip(self.rows, self.numbers, strict=True):
             if len(row) > width and _used(row) > width:
-                raise InputError(
+                self.refuse_row(
+                    number,
                     f"There is an extra field in line {number}: {counted(_used(row), 'field')} where {width} "
-                    f"{'is' if width == 1 else 'are'} expected. Put a cell that holds the separator in double quotes."
+                    f"{'is' if width == 1 else 'are'} expected. Put a cell that holds the separator in double quotes.",
                 )
             row += [""] * (width - len(row))
         return width
@@ -187,8 +194,10 @@ class Table:
         return self.is_sparse(index) or (len(names) > 1 and not names.isdisjoint(LABEL_NAMES))
 
     def candidates(self) -> list[int]:
-        """Columns that hold something, other than identifiers and unnamed remarks."""
+        """Columns that hold something, other than identifiers, groups and unnamed remarks."""
         used = [index for index, column in enumerate(self.columns) if column.filled or self.written_names[index]]
+        group = folded(self.file.reading.group_by)
+        used = [index for index in used if group not in (folded(self.names[index]), str(index + 1))]
         return [index for index in used if not (self.is_identifier(index) or self.is_spare(index))] or used or [0]
 
     def holds_trees(self, index: int) -> bool:

@@ -15,6 +15,11 @@ from gesl.kinds.drawings import Drawing, Tiles
 from gesl.kinds.reading import Reading
 
 
+def own_column(items: Any, reading: Reading) -> Any:
+    """Of a table, the column that the items were in."""
+    return items[reading.item_column] if reading.item_column in getattr(items, "columns", ()) else items
+
+
 class Kind(ABC):
     name: str
     # Whether items are made of symbols, so that scripts lead from one to another.
@@ -35,6 +40,12 @@ class Kind(ABC):
     def check(self, items: Any, like: object = None) -> Any:
         """A user's collection as the estimators take it, with its columns in the order of another one's."""
         return as_items(items)
+
+    def prepare(self, items: Any, reading: Reading) -> Any:
+        """A user's collection, treated as the `reading` treated the training file. Doing so twice changes nothing."""
+        if reading.features and {*reading.features} <= {*getattr(items, "columns", ())}:
+            return items[list(reading.features)]
+        return items if reading.features else own_column(items, reading)
 
     def pair_work(self, items: Any) -> float:
         """Nanoseconds for one plain distance."""

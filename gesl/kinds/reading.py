@@ -18,7 +18,8 @@ class Reading:
     Vectors are made of the columns named in `features`; a new file without names is matched to `columns` by position.
     Strings and pictures that were put together from several columns have those in `columns`. With `root_label`, a
     tree's root names its class, and is made blank. `newick_rules` reads underscores as spaces and leaves out support
-    values; `read` turns it on for trees, unless it is given a reading of trees.
+    values; `read` turns it on for trees, unless it is given a reading of trees. The `joined` columns make one item, and
+    the `categories` among them are one symbol each. `group_by` names the groups that splits keep whole.
 
     Examples
     --------
@@ -42,13 +43,18 @@ class Reading:
     missing: str = "drop"
     root_label: bool = False
     newick_rules: bool = False
+    joined: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    group_by: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("features", "columns"):
+        for name in ("features", "columns", "joined", "categories"):
             names = getattr(self, name)
             if not isinstance(names, list | tuple) or not all(isinstance(one, str) for one in names):
                 raise InputError(f"{name} must be a list of names.")
             object.__setattr__(self, name, tuple(names))  # JSON gives a list
+        if not isinstance(self.group_by, str | None):
+            raise InputError("group_by must be a column's name, or “similar”.")
         check_choice("missing", self.missing, MISSING)
         if self.kind is not None:
             check_choice("kind", self.kind, KIND_NAMES)

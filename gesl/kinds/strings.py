@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from gesl import limits
-from gesl.errors import InputError
-from gesl.kinds.base import Kind
+from gesl.errors import InputError, listed, quoted
+from gesl.kinds.base import Kind, own_column
+from gesl.kinds.joined import joined_tokens
 from gesl.kinds.json_values import as_text
 from gesl.kinds.reading import Reading
 
@@ -35,12 +36,30 @@ class Strings(Kind):
     prompt = "A string"
 
     def parse(self, value: Any, reading: Reading, notation: str | None = None) -> str | list[str]:
-        if isinstance(value, list) or reading.tokens:
+        if isinstance(value, tuple) and reading.joined:
+            value = joined_tokens([unicodedata.normalize("NFC", as_text(cell)) for cell in value], reading)
+        if isinstance(value, list) or reading.tokens or reading.joined:
             tokens = value if isinstance(value, list) else split_tokens(as_text(value))
             limits.check_item_size(len(tokens))
             return [normal_text(as_text(token), reading) for token in tokens]
         limits.check_item_size(len(text := normal_text(as_text(value), reading)))
         return text
+
+    def prepare(self, items: Any, reading: Reading) -> Any:
+        if reading.joined and hasattr(items, "columns"):
+            if lacking := [name for name in reading.joined if name not in items.columns]:
+                raise InputError(f"The table lacks {listed(map(quoted, lacking))}, which training had. Add them.")
+            items = [tuple(map(str, row)) for row in items[list(reading.joined)].fillna("").to_numpy()]
+        if not reading.joined:
+            items = self.check(own_column(items, reading))
+        elif any(isinstance(one, str) or (isinstance(one, tuple) and len(one) != len(reading.joined)) for one in items):
+            raise InputError(
+                f"An item is made of {listed(map(quoted, reading.joined))}. Give a table, or a tuple of those."
+            )
+        is_plain = not (reading.fold_case or reading.tokens or reading.joined)
+        return [
+            one if is_plain and isinstance(one, str) and one.isascii() else self.parse(one, reading) for one in items
+        ]
 
     def is_compact(self, items: Any) -> bool:
         return all(len(self.text(item)) <= 24 for item in items)

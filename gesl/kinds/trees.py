@@ -10,7 +10,7 @@ from gesl.edit.freeman import Tracing
 from gesl.edit.script import Step
 from gesl.edit.tree import Tree
 from gesl.errors import InputError
-from gesl.kinds.base import Kind
+from gesl.kinds.base import Kind, own_column
 from gesl.kinds.drawings import Drawing, tree_drawing
 from gesl.kinds.notations import PARSERS, notation_of, parse_newick, tree_from_json
 from gesl.kinds.reading import Reading
@@ -38,6 +38,10 @@ class Trees(Kind):
         if reading.fold_case:
             return Tree(tuple(normal_text(label, reading) for label in tree.labels), tree.sizes)
         return tree
+
+    def prepare(self, items: Any, reading: Reading) -> Any:
+        items = self.check(own_column(items, reading))
+        return [self.parse(one, reading) if isinstance(one, Tree) else one for one in items]
 
     def properties(self, items: Any, features: Sequence[str]) -> dict[str, np.ndarray]:
         sizes, roots, _ = super().properties(items, features).values()

@@ -27,6 +27,8 @@ class File:
     asked: Layout
     reading: Reading = field(default_factory=Reading)
     wants_labels: bool = True
+    # Whether a row that cannot be read is marked, where it would else be refused.
+    is_lenient: bool = False
     is_alone: bool = True
     layout: Layout = field(default_factory=Layout)
     notices: list[Notice] = field(default_factory=list)
@@ -116,6 +118,13 @@ class Records:
     ids: list[str] | None = None
     titles: list[str] | None = None
     titles_are_prose: bool = False
+    # Of a table: its columns as written, those that have a role, and the number at which its rows could begin.
+    columns: dict[str, list[Any]] = field(default_factory=dict)
+    item_names: tuple[str, ...] = ()
+    label_name: str | None = None
+    first_number: int = 1
+    # Why a record cannot be read, by its index.
+    faults: dict[int, str] = field(default_factory=dict)
 
     def place(self, index: int) -> str:
         return "" if self.numbers is None else f", {self.unit} {self.numbers[index]}"

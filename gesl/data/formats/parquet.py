@@ -55,12 +55,12 @@ def _number(value: float | Decimal) -> str:
     return Number(value) if value == value else ""
 
 
-def _parquet_cell(value: object) -> object:
+def typed_cell(value: object) -> object:
     """As JSON would hold it."""
     if isinstance(value, list | tuple):
-        return [_parquet_cell(inner) for inner in value]
+        return [typed_cell(inner) for inner in value]
     if isinstance(value, dict):
-        return {key: _parquet_cell(inner) for key, inner in value.items()}
+        return {key: typed_cell(inner) for key, inner in value.items()}
     if isinstance(value, bytes):
         try:
             return value.decode()
@@ -81,7 +81,7 @@ def read_parquet(file: File) -> Grid:
         table = pq.ParquetFile(content)
         grid.add(0, table.schema_arrow.names)
         for batch in table.iter_batches(_BATCH_ROWS, use_threads=False):
-            for values in zip(*(map(_parquet_cell, column.to_pylist()) for column in batch.columns), strict=True):
+            for values in zip(*(map(typed_cell, column.to_pylist()) for column in batch.columns), strict=True):
                 cells = [_BINARY if isinstance(one, dict) and _BINARY in one.values() else one for one in values]
                 grid.has_unreadable |= _BINARY in cells
                 grid.add(len(grid.rows), ["" if cell is None else cell for cell in cells])

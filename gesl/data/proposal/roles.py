@@ -9,11 +9,12 @@ from gesl.errors import InputError, quoted
 
 @dataclass(frozen=True)
 class Roles:
-    """An item is one `cell`, a vector `packed` in one cell, or a column for each of its `symbols`, `numbers` or
-    `pixels`. Several columns of labels are one-hot. `is_named` says that the header left no doubt about the items.
+    """An item is one `cell`, several that are `joined`, a vector `packed` in one cell, or a column for each of its
+    `symbols`, `numbers` or `pixels`. Several columns of labels are one-hot. `is_named` says that the header left no
+    doubt about the items.
     """
 
-    form: Literal["cell", "packed", "symbols", "numbers", "pixels"]
+    form: Literal["cell", "joined", "packed", "symbols", "numbers", "pixels"]
     items: list[int]
     labels: list[int]
     kind: str | None = None

@@ -12,7 +12,7 @@ def _named_item(table: Table, among: list[int]) -> int | None:
     return table.named([table.file.reading.item_column, *names], among)
 
 
-def joined_roles(table: Table, labels: list[int] | None, chosen: list[int]) -> Roles | None:
+def symbol_roles(table: Table, labels: list[int] | None, chosen: list[int]) -> Roles | None:
     """If the user chose several columns for a string, or most columns hold one letter."""
     file, columns = table.file, table.columns
     if file.rules_out("strings"):
@@ -39,6 +39,14 @@ def joined_roles(table: Table, labels: list[int] | None, chosen: list[int]) -> R
     return Roles("symbols", [at for at in symbols if at not in labels], labels, "strings")
 
 
+def joined_roles(table: Table, labels: list[int] | None, items: list[int]) -> Roles:
+    if labels is None:
+        labels = one_of(
+            table, rivals_beside_text(table, [at for at in table.candidates() if at not in items], items[0])
+        )
+    return Roles("joined", items, labels, "strings", is_named=True)
+
+
 def _likely_item(table: Table, among: list[int]) -> int:
     """Trees, or else the text that varies. A name or a remark beside it is much shorter."""
     columns = table.columns
@@ -52,7 +60,7 @@ def _likely_item(table: Table, among: list[int]) -> int:
     vague = [at for at in sizes if folded(table.written_names[at]) in VAGUE_ITEM_NAMES]
     rivals = [at for at in sizes if at == best or at in vague or 2 * sizes[at] > sizes[best]]
     if len(rivals) > 1 and vague != [best]:
-        mend = "Choose the item column (--item-column), or join several (--kind strings, and --feature for each)."
+        mend = "Choose the item column (--item-column), or give that for each of several to join them."
         ask_which(table, "items", [[at] for at in rivals], mend)
     return best
 

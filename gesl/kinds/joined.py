@@ -1,0 +1,38 @@
+"""Several columns as one item: a list of tokens, in which every method finds them.
+
+The first column's symbols stand as they are. Those of the others bear their column's name, as in “gene=TRBV7”, so that
+each column has symbols, and so costs, of its own. A category is one token.
+"""
+
+from collections.abc import Sequence
+
+from gesl.kinds.reading import Reading
+
+
+def _prefixes(reading: Reading) -> list[str]:
+    names = [name.casefold() if reading.fold_case else name for name in reading.joined]
+    return [f"{name}=" if at or reading.joined[0] in reading.categories else "" for at, name in enumerate(names)]
+
+
+def joined_tokens(cells: Sequence[str], reading: Reading) -> list[str]:
+    tokens = []
+    for name, prefix, cell in zip(reading.joined, _prefixes(reading), cells, strict=True):
+        symbols = [cell] if cell and name in reading.categories else cell.split() if reading.tokens else cell
+        tokens += [prefix + symbol for symbol in symbols]
+    return tokens
+
+
+def tokens_by_column(item: Sequence[str], reading: Reading) -> list[list[str]]:
+    prefixes = _prefixes(reading)
+    parts: list[list[str]] = [[] for _ in prefixes]
+    for token in item:
+        parts[next((at for at, prefix in enumerate(prefixes) if prefix and token.startswith(prefix)), 0)].append(token)
+    return parts
+
+
+def cells_of(item: Sequence[str], reading: Reading) -> list[str]:
+    """What `joined_tokens` was given."""
+    parts = zip(_prefixes(reading), tokens_by_column(item, reading), strict=True)
+    return [
+        (" " if reading.tokens else "").join(token.removeprefix(prefix) for token in part) for prefix, part in parts
+    ]
