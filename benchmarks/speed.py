@@ -143,7 +143,7 @@ def fit_row(name: str, data: gesl.Dataset) -> Row:
     model = gesl.LandmarkClassifier(FrozenEstimator(costs), n_jobs=1, random_state=0)
     seconds["matrix"], problem = timed(partial(LandmarkProblem.of, model, data.items, data.labels))
     seconds["path"], path = timed(problem.path)
-    seconds["folds"], _ = timed(path.cross_validated_step)
+    seconds["folds"], _ = timed(path.cross_validated)
     (alone, first), (shared, second) = (
         timed(partial(gesl.GESLClassifier(n_jobs=jobs, random_state=0).fit, data.items, data.labels), time.perf_counter)
         for jobs in (1, 2)

@@ -7,6 +7,7 @@ from .edit.freeman import freeman_chain
 from .edit.script import edit_distances, edit_script
 from .edit.tree import Tree
 from .errors import InputError, Notice
+from .inspection.evaluation import evaluate
 from .kinds.reading import Reading
 from .methods import make_classifier
 from .model_file import load, save
@@ -62,6 +63,7 @@ __all__ = [
     "demo",
     "edit_distances",
     "edit_script",
+    "evaluate",
     "freeman_chain",
     "load",
     "make_classifier",

@@ -16,3 +16,11 @@ FRAGMENT_WEIGHTS = (0.0, 0.5, 1.0, 2.0, 4.0)
 
 def ladder_to(lam: float) -> list[float]:
     return [*(rung for rung in LADDER if rung > lam), lam]
+
+
+MEASURES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "macro_f1": "macro F1",
+    "auc": "AUC",
+}

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from gesl.errors import InputError, is_auto, listed, quoted
-from gesl.settings import AUTO, Setting
+from gesl.settings import AIMS, AUTO, Setting
 
 Settings = dict[str, Any]
 # From a setting's best value so far and the number of items, to chains of values to try. Each of a chain is solved
@@ -57,6 +57,9 @@ class Method:
     is_offered: bool = True
     long_title: str = ""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", (*(one for one in self.settings if one not in AIMS), *AIMS))
+
     @property
     def defaults(self) -> Settings:
         return {setting.name: setting.default for setting in self.settings}
@@ -93,3 +96,8 @@ class Method:
         """Each way to fill in the settings that have a grid and are left on auto."""
         grids = {one.name: one.grid for one in self.settings if one.grid and is_auto(settings.get(one.name, AUTO))}
         return [dict(zip(grids, values, strict=True)) for values in product(*grids.values())]
+
+
+def aims_in(settings: Settings) -> Settings:
+    """The measure and the class weights, where they are given."""
+    return {one.name: settings[one.name] for one in AIMS if not is_auto(settings.get(one.name, AUTO))}

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,12 +14,17 @@ from sklearn.frozen import FrozenEstimator
 
 from gesl import limits
 from gesl.cache import bytes_of
-from gesl.errors import InputError, located, quoted
+from gesl.choices import MEASURES
+from gesl.errors import InputError, check_choice, located, quoted
 from gesl.kinds.reading import Reading
 from gesl.method import resolved
 from gesl.methods import METHODS
-from gesl.models.base import Classifier, Estimator
-from gesl.models.codecs import CODECS
+from gesl.models.base import Classifier
+from gesl.models.codecs import CODECS, hashable_label
+from gesl.models.confidence import Calibration
+from gesl.models.estimator import Estimator
+from gesl.models.experience import Experience
+from gesl.models.familiarity import Familiarity
 from gesl.models.similarity import Similarity
 from gesl.paths import write_atomically
 
@@ -27,7 +32,7 @@ FORMAT = "gesl-model"
 VERSION = 2
 
 # Classes that are part of a method's estimator without being one.
-_PARTS = ("vectors.space:VectorSpace",)
+_PARTS = ("vectors.space:VectorSpace", "confidence:Calibration", "familiarity:Familiarity")
 
 
 def save(model: BaseEstimator, path: str | os.PathLike[str], reading: Reading | None = None) -> None:
@@ -59,6 +64,8 @@ def load(path: str | os.PathLike[str]) -> Classifier | Similarity:
 
 def to_json(model: object, reading: Reading | None = None) -> str:
     reading = reading or getattr(model, "reading_", None)
+    if isinstance(model, Classifier):
+        model.experience_.complete(model)
     document = {"format": FORMAT, "version": VERSION, "reading": reading and asdict(reading), "model": _fitted(model)}
     return json.dumps(document, allow_nan=False, default=_plain) + "\n"
 
@@ -108,6 +115,8 @@ def _unfitted(model: BaseEstimator) -> dict[str, object]:
         settings[name] = _unfitted(value) if name == "similarity" else None if spent else value
     if settings.get("p") == np.inf:  # JSON has no such number
         settings["p"] = "inf"
+    if isinstance(settings.get("class_weight"), Mapping):  # JSON's keys can only be text
+        settings["class_weight"] = list(model.class_weight.items())
     if "costs" in settings:
         settings |= {"costs": CODECS["numbers"][0](np.asarray(model.costs, float)), "alphabet": list(model.alphabet)}
     return {"type": type(model).__name__, "settings": settings}
@@ -117,6 +126,8 @@ def _load_unfitted(saved: dict[str, Any]) -> Estimator:
     settings = {name: _load_unfitted(v) if name == "similarity" else v for name, v in saved["settings"].items()}
     if settings.get("constraints"):
         settings["constraints"] = [tuple(rule) for rule in settings["constraints"]]
+    if isinstance(settings.get("class_weight"), list):
+        settings["class_weight"] = {hashable_label(label): weight for label, weight in settings["class_weight"]}
     if "costs" in settings:
         settings["costs"] = CODECS["numbers"][1](settings["costs"])
     if (estimator := _class_named(saved["type"])) is None:
@@ -131,7 +142,28 @@ def _fitted(model: BaseEstimator, write_part: Callable[[Any], object] | None = N
         raise InputError("The model is not trained yet. Call fit first.")
     part = write_part or _fitted
     writers = {name: part if codec == "estimator" else CODECS[codec][0] for name, codec in model.saved_fields.items()}
-    return saved | {"fitted": {name: write(getattr(model, f"{name}_")) for name, write in writers.items()}}
+    saved["fitted"] = {name: write(getattr(model, f"{name}_")) for name, write in writers.items()}
+    return saved | ({"use": _use(model)} if isinstance(model, Classifier) else {})
+
+
+def _use(model: Classifier) -> dict[str, object]:
+    """What every classifier has beside its own fields."""
+    parts = {"calibration": model.experience_.calibration, "familiarity": model.experience_.familiarity}
+    known = {name: part and _fitted(part) for name, part in parts.items()}
+    return {"measure": model.measure_, "threshold": model.threshold_, **known}
+
+
+def _load_use(model: Classifier, saved: dict[str, Any]) -> None:
+    calibration, familiarity = (saved[name] and _load_fitted(saved[name]) for name in ("calibration", "familiarity"))
+    if not (isinstance(calibration, Calibration | None) and isinstance(familiarity, Familiarity | None)) or (
+        calibration and calibration.offsets_.shape != model.classes_.shape
+    ):
+        raise ValueError("its probabilities do not fit its classes")
+    model.measure_ = check_choice("measure", saved["measure"], MEASURES)
+    model.experience_ = Experience(None, calibration, familiarity)
+    if saved["threshold"] is not None:
+        label, probability = saved["threshold"]
+        model.threshold_ = model.with_threshold(hashable_label(label), probability).threshold_
 
 
 def _load_fitted(saved: dict[str, Any], load_part: Callable[[Any], object] | None = None) -> Estimator:
@@ -140,6 +172,8 @@ def _load_fitted(saved: dict[str, Any], load_part: Callable[[Any], object] | Non
         setattr(model, f"{name}_", (part if codec == "estimator" else CODECS[codec][1])(saved["fitted"][name]))
     if not model.is_sound():
         raise ValueError(f"the parts of its {saved['type']} do not fit together")
+    if isinstance(model, Classifier) and "use" in saved:
+        _load_use(model, saved["use"])
     return model
 
 
@@ -175,10 +209,12 @@ def json_text(document: object) -> str:
 
 
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
-    """Notices had no codes, and tables no names for their columns."""
+    """Notices had no codes, tables no names for their columns, and neighbours no weights."""
     fitted = {name: _from_version_1(v) if name in ("similarity", "space") else v for name, v in saved["fitted"].items()}
     if "notices" in fitted:
         fitted["notices"] = [{"code": "other", "text": text} for text in fitted["notices"]]
+    if "item_classes" in fitted:
+        fitted["item_weights"] = CODECS["numbers"][0](np.ones(len(fitted["item_classes"]["values"])))
     return saved | {"fitted": {"columns": []} | fitted}
 
 

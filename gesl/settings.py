@@ -6,11 +6,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from gesl.choices import BETAS, FRAGMENT_WEIGHTS, LADDER, PAIRINGS, POINT_COUNTS, SHAPES, SOLVERS, TREE_DISTANCES
+from gesl.choices import (
+    BETAS,
+    FRAGMENT_WEIGHTS,
+    LADDER,
+    MEASURES,
+    PAIRINGS,
+    POINT_COUNTS,
+    SHAPES,
+    SOLVERS,
+    TREE_DISTANCES,
+)
 from gesl.errors import InputError, check_number, is_auto, quoted
 
 AUTO = "auto"
-_PROPER_NAMES = {"levenshtein": "Levenshtein", "zhang-shasha": "Zhang–Shasha", "selkow": "Selkow"}
+_PROPER_NAMES = {"levenshtein": "Levenshtein", "zhang-shasha": "Zhang–Shasha", "selkow": "Selkow", **MEASURES}
 
 
 def number_text(value: object) -> str:
@@ -217,3 +227,15 @@ MAX_WEIGHTS = Setting(
     limits=(2, 1e9), steps=(100, 300, 1_000, 3_000, 10_000, 30_000), rare=True,
     wording="at most {} weights",
 )  # fmt: skip
+MEASURE = Setting(
+    "measure", "judge by",
+    "What chooses settings and methods. Auto is accuracy, or balanced accuracy if one class has 80% of the items.",
+    choices=tuple(MEASURES), rare=True, shared=True, wording="by {}",
+)  # fmt: skip
+CLASS_WEIGHT = Setting(
+    "class_weight", "class weights",
+    "Balanced makes every class count alike, however rare. Auto does so under any measure but accuracy.",
+    choices=("balanced", "none"), rare=True, shared=True, wording="class weights {}",
+)  # fmt: skip
+# Every classifier has these.
+AIMS = (MEASURE, CLASS_WEIGHT)

@@ -20,7 +20,8 @@ from gesl.method import Method
 from gesl.methods import METHODS, methods_for
 from gesl.model_file import from_json, to_json
 from gesl.model_selection.splits import Parts
-from gesl.models.base import Classifier, Size, saved_as, with_parameters
+from gesl.models.base import Classifier, Size
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.settings import Setting
 from gesl.triaging.pool import pool_of
 from tests.explorer.test_pages import RESULT_PAGES, Tab

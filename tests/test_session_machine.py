@@ -11,7 +11,7 @@ from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from gesl.model_selection.splits import data_key
-from gesl.models.base import settings_of
+from gesl.models.estimator import settings_of
 from gesl.session import session as sessions
 from gesl.session.keeper import Keeper
 from gesl.session.session import Session

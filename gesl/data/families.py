@@ -69,10 +69,11 @@ def _by_similarity(data: Dataset, asked: str) -> Dataset:
         f"Items within {near_copies_in_words(data, limit)} of one another form {counted(len(sizes), 'group')}, "
         f"of up to {counted(sizes.max(), 'item')}."
     )
-    return replace(
-        data, groups=[f"family {cluster + 1}" for cluster in clusters.tolist()],
-        reading=replace(data.reading, group_by=f"{SIMILAR}:{limit:g}"), notices=[*data.notices, Notice("assumed", text)],
-    )  # fmt: skip
+    groups, notices = (
+        [f"family {cluster + 1}" for cluster in clusters.tolist()],
+        [*data.notices, Notice("assumed", text)],
+    )
+    return replace(data, groups=groups, reading=replace(data.reading, group_by=f"{SIMILAR}:{limit:g}"), notices=notices)
 
 
 def grouped(data: Dataset, *, is_asked: bool) -> Dataset:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from gesl.errors import InputError
 from gesl.inspection.runs import ModelCurve, Request, curve_for
-from gesl.method import Method
+from gesl.method import Method, Settings
 from gesl.methods import methods_for
 from gesl.model_selection.splits import Parts
 
@@ -16,12 +16,14 @@ def companions_of(method: Method, kind: str) -> list[Method]:
     return [other for other in methods_for(kind) if other.role in _LEARNING_ROLES and other is not method]
 
 
-def field_curves(companions: Sequence[Request], method: Method, parts: Parts) -> Iterator[list[ModelCurve]]:
+def field_curves(
+    companions: Sequence[Request], method: Method, parts: Parts, aims: Settings
+) -> Iterator[list[ModelCurve]]:
     """Ever more of them. A method that cannot take this data is passed over."""
     curves: list[ModelCurve] = []
     for request in companions:
         with suppress(InputError):
-            curves = [*curves, curve_for(request.whole_path, parts)]
+            curves = [*curves, curve_for(request.but(**aims).whole_path, parts)]
         yield curves
     rivals = []
     for other in methods_for(parts.data.kind):
@@ -31,5 +33,5 @@ def field_curves(companions: Sequence[Request], method: Method, parts: Parts) ->
             and len({*parts.train.required_labels()}) <= other.max_classes
         ):
             with suppress(InputError):
-                rivals.append(curve_for(Request(*parts.key, other), parts))
-    yield [*curves, *sorted(rivals, key=lambda curve: -curve.accuracies[curve.best])[:1]]
+                rivals.append(curve_for(Request(*parts.key, other).but(**aims), parts))
+    yield [*curves, *sorted(rivals, key=lambda curve: -curve.scores[curve.best])[:1]]

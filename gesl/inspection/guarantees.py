@@ -117,6 +117,10 @@ class HeldOutScore:
 
     @classmethod
     def of(cls, model: Classifier, test: Dataset) -> "HeldOutScore":
+        """The bound needs independent draws, so each group gives one item, by lot."""
+        if test.groups is not None:
+            order = np.random.default_rng(0).permutation(len(test))
+            test = test.take(order[np.unique(np.array(test.groups)[order], return_index=True)[1]])
         return cls(int((~correct_answers(model, test)).sum()), len(test))
 
     @property

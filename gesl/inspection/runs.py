@@ -1,7 +1,7 @@
 """A run: one method and its baseline, trained on one split and scored on its validation items."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -15,9 +15,10 @@ from gesl.method import Method, Settings
 from gesl.methods import baseline_for, method_named
 from gesl.model_file import reading_of
 from gesl.model_selection.curves import Curve, ModelPath, choose
-from gesl.model_selection.measures import labels_for, lead_in_words
+from gesl.model_selection.measures import labels_for, lead_in_words, measure_of
 from gesl.model_selection.splits import Parts
-from gesl.models.base import Classifier, OneModel, path_of, settings_of
+from gesl.models.base import Classifier, OneModel, path_of
+from gesl.models.estimator import settings_of
 from gesl.models.fixed import FixedCosts
 from gesl.models.landmark_path import Onlooker, looking_on
 from gesl.models.protocols import HasCosts, Votes
@@ -76,8 +77,8 @@ class ModelCurve(Curve):
         return self.best if place is None else self.values.index(place) if place in self.values else None
 
 
-def _scored(name: str, path: ModelPath, parts: Parts) -> ModelCurve:
-    curve = Curve.of(path, parts.validation.items, parts.validation.labels)
+def _scored(name: str, path: ModelPath, parts: Parts, measure: str) -> ModelCurve:
+    curve = Curve.of(path, parts.validation.items, parts.validation.labels, measure)
     models = [path.model(step) for step in range(len(curve.values))]
     for model in models:
         model.reading_ = parts.data.reading
@@ -88,12 +89,14 @@ def fit_curve(name: str, estimators: Sequence[Classifier], parts: Parts, includi
     """The path of whichever of the estimators validates best."""
 
     def fit(estimator: Classifier) -> ModelCurve:
-        return _scored(name, path_of(estimator, parts.train.items, parts.train.labels, including), parts)
+        return _scored(
+            name, path_of(estimator, parts.train, including), parts, measure_of(estimator.measure, parts.train)
+        )
 
     # A pair, such as the baseline's shapes, goes side by side. More would take too much memory.
     curves = run_blocks(fit, estimators, f"Training {name}") if len(estimators) == 2 else [*map(fit, estimators)]
-    accuracies, sizes = np.transpose([(c.accuracies[at], c.sizes[at]) for c in curves for at in [c.step_of(including)]])
-    return curves[choose(accuracies, sizes, tolerance=0)]
+    scores, sizes = np.transpose([(c.scores[at], c.sizes[at]) for c in curves for at in [c.step_of(including)]])
+    return curves[choose(scores, sizes, tolerance=0)]
 
 
 def curve_for(request: Request, parts: Parts) -> ModelCurve:
@@ -112,8 +115,10 @@ def curve_for(request: Request, parts: Parts) -> ModelCurve:
 
 
 def like_request(method: Method, model: Classifier, parts: Parts) -> Request:
-    """For another method, with the refit, tree distance and kernel PCA of the model that it is set against."""
-    used = settings_of(model)
+    """For another method, with the refit, tree distance, kernel PCA and aims of the model that it is set against."""
+    used = settings_of(model) | {"measure": model.measure, "class_weight": model.class_weight or "none"}
+    if isinstance(model.class_weight, Mapping):  # a request holds only what a link can
+        del used["class_weight"]
     shared = {one.name: used[one.name] for one in method.settings if one.shared and one.name in used}
     return Request(*parts.key, method).but(**shared)
 
@@ -127,6 +132,14 @@ class Run:
     curve: ModelCurve
     baseline: ModelCurve
     seconds: float = 0.0
+
+    def __post_init__(self) -> None:
+        """Models that were kept on disk get their training items back, to calibrate on."""
+        if strays := [model for model in self.curve.models if self.request and model.experience_.training is None]:
+            train = self.parts.train
+            training = strays[0].training_set(train.items, train.labels, groups=train.groups)
+            for model in strays:
+                model.experience_ = replace(model.experience_, training=training)
 
 
 @dataclass(frozen=True)
@@ -153,8 +166,25 @@ class Result:
         return self.run.curve.correct[self.step]
 
     @property
+    def credits(self) -> np.ndarray:
+        return self.run.curve.credits[self.step]
+
+    @property
+    def measure(self) -> str:
+        return self.run.curve.measure
+
+    @property
     def accuracy(self) -> float:
         return float(self.correct.mean())
+
+    @property
+    def score(self) -> float:
+        """By the `measure`."""
+        return float(self.credits.mean())
+
+    def lead_of(self, name: str, credits: np.ndarray, own_name: str) -> str:
+        """How another model's credits for the same validation items compare."""
+        return lead_in_words(name, credits, own_name, self.credits, self.run.parts.validation, self.measure)
 
     @property
     def size(self) -> int:
@@ -178,13 +208,15 @@ class Result:
     def verdict(self) -> str:
         ours, theirs, validation = self.run.curve, self.run.baseline, self.run.parts.validation
         rival = theirs.name if theirs.name == "Levenshtein" else "the baseline"
-        text = lead_in_words(ours.name, self.correct, rival, theirs.correct[self.baseline_step], validation)
+        text = lead_in_words(
+            ours.name, self.credits, rival, theirs.credits[self.baseline_step], validation, self.measure
+        )
         # Learned costs buy small models more than top accuracy.
         limit = min(self.size, SMALL_MODEL)
         own, other = self.step if limit == self.size else ours.best_within(limit), theirs.best_within(limit)
         if not ours.counts_examples or own is None or other is None or (own, other) == (self.step, self.baseline_step):
             return text
-        scores = f"{ours.name} reaches {ours.accuracies[own]:.1%} and {rival} {theirs.accuracies[other]:.1%}"
+        scores = f"{ours.name} reaches {ours.scores[own]:.1%} and {rival} {theirs.scores[other]:.1%}"
         return f"{text} Within {counted(limit, 'reasonable point')}, {scores}."
 
     def beside(self, other: "Result", name: str) -> str:
@@ -192,7 +224,9 @@ class Result:
         if parts.key != other.run.parts.key:
             scores = f"The run shown scores {self.accuracy:.1%} and {name} {other.accuracy:.1%}"
             return f"{scores}, but on other validation items, since the seeds differ. {sizes}"
-        return f"{lead_in_words('The run shown', self.correct, name, other.correct, parts.validation)} {sizes}"
+        if self.measure != other.measure:
+            return f"{lead_in_words('The run shown', self.correct, name, other.correct, parts.validation)} {sizes}"
+        return f"{other.lead_of('The run shown', self.credits, name)} {sizes}"
 
 
 def _baseline(method: Method | None, model: Classifier, parts: Parts) -> ModelCurve:
@@ -224,7 +258,7 @@ def _previewer(request: Request, parts: Parts, show: Callable[[Preview], None], 
     def show_model(path: ModelPath) -> None:
         if path.values[-1] == near:
             with looking_on():
-                curve = _scored(request.method.title, path, parts)
+                curve = _scored(request.method.title, path, parts, measure_of(request.settings["measure"], parts.train))
                 baseline = _baseline(request.method, curve.models[-1], parts)
             run = Run(parts, request, curve, baseline, time.perf_counter() - started)
             show(Preview(costs, Result(run, len(curve.values) - 1)))
@@ -255,7 +289,11 @@ def check_fits(model: Classifier, data: Dataset) -> None:
     if set(data.required_labels()) != set(known):
         raise InputError(f"It was trained on other classes: {listed(map(quoted, known))}.")
     reading = reading_of(model)
-    if (reading.kind or data.kind, reading.tokens) != (data.kind, data.reading.tokens):
+    if (reading.kind or data.kind, reading.tokens, reading.joined) != (
+        data.kind,
+        data.reading.tokens,
+        data.reading.joined,
+    ):
         raise InputError("It was trained on another kind of item.")
     if reading.features and reading.features != data.features:
         raise InputError("It was trained on other features.")
@@ -265,7 +303,8 @@ def check_fits(model: Classifier, data: Dataset) -> None:
 def given_run(model: Classifier, parts: Parts) -> Run:
     """A fitted model from elsewhere, beside the baseline."""
     check_fits(model, parts.data)
-    curve = Curve.of(OneModel(model), parts.validation.items, labels_for(model.classes_, parts.validation))
+    labels, measure = labels_for(model.classes_, parts.validation), measure_of(model.measure, parts.train)
+    curve = Curve.of(OneModel(model), parts.validation.items, labels, measure)
     with caching():
         return Run(
             parts, None, ModelCurve(**vars(curve), name="The model", models=[model]), _baseline(None, model, parts)

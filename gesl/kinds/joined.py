@@ -22,12 +22,15 @@ def joined_tokens(cells: Sequence[str], reading: Reading) -> list[str]:
     return tokens
 
 
+def columns_of(item: Sequence[str], reading: Reading) -> list[int]:
+    """The column that each token came from."""
+    prefixes = [(at, prefix) for at, prefix in enumerate(_prefixes(reading)) if prefix]
+    return [next((at for at, prefix in prefixes if token.startswith(prefix)), 0) for token in item]
+
+
 def tokens_by_column(item: Sequence[str], reading: Reading) -> list[list[str]]:
-    prefixes = _prefixes(reading)
-    parts: list[list[str]] = [[] for _ in prefixes]
-    for token in item:
-        parts[next((at for at, prefix in enumerate(prefixes) if prefix and token.startswith(prefix)), 0)].append(token)
-    return parts
+    owned = list(zip(item, columns_of(item, reading), strict=True))
+    return [[token for token, owner in owned if owner == column] for column in range(len(reading.joined))]
 
 
 def cells_of(item: Sequence[str], reading: Reading) -> list[str]:

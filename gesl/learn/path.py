@@ -23,10 +23,13 @@ def predicted_classes(scores: np.ndarray) -> np.ndarray:
     return (scores[:, 0] > 0).astype(np.int64) if scores.shape[1] == 1 else scores.argmax(axis=1)
 
 
-def class_signs(classes: np.ndarray, class_count: int) -> np.ndarray:
-    """Classifiers × items: 1 for the classifier's own class, else −1. Two classes need one, for the second."""
+def class_signs(classes: np.ndarray, class_count: int, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """Classifiers × items: the item's weight for the classifier's own class, else its negative.
+
+    Two classes need one classifier, for the second.
+    """
     own = np.arange(1, 2) if class_count == 2 else np.arange(class_count)
-    return np.where(classes == own[:, None], 1.0, -1.0)
+    return np.where(classes == own[:, None], 1.0, -1.0) * weights
 
 
 def weights_along(
@@ -57,6 +60,6 @@ def weights_along(
         if size is not None:
             used = weights[-1].any(axis=0)
             done = used.sum() / size
-            if (class_scores(similarities[..., used], weights[-1][:, used]).T * signs).min() > 1 - 1e-6:
+            if (class_scores(similarities[..., used], weights[-1][:, used]).T * np.sign(signs)).min() > 1 - 1e-6:
                 break
     return np.array(weights)

@@ -1,8 +1,8 @@
 """The sparse classifier's linear programme, along a falling path of λ.
 
-    minimise over w   Σ max(0, 1 − ℓ ⟨w, ϕ(x)⟩) + λ ‖w‖₁
+    minimise over w   Σ max(0, |ℓ| − ℓ ⟨w, ϕ(x)⟩) + λ ‖w‖₁,   where ℓ is an item's ±1, times what the item counts for
 
-That is a sum of *terms* with one kink each: an item's margin less 1, with slopes −1 and 0, and a weight, with slopes
+That is a sum of *terms* with one kink each: an item's margin less |ℓ|, with slopes −1 and 0, and a weight, with slopes
 −λ and λ. So it suits the simplex method of Barrodale and Roberts (1973), whose steps pass many kinks at once. The
 tableau gives the free terms as functions of those that are held at their kinks. It has a row only for the landmarks in
 play, and the most promising others join a few at a time. Every answer is checked against its dual.
@@ -19,7 +19,7 @@ Array = np.ndarray
 
 _TOLERANCE = 1e-8
 _ACCEPTED_GAP = 1e-6
-# Targets of 1 are nudged by up to this much, each differently, so that ties cannot make the method cycle.
+# Targets are nudged by up to this much, each differently, so that ties cannot make the method cycle.
 _NUDGE = 1e-7
 _CELLS_BETWEEN_REPORTS = 100_000_000
 
@@ -149,7 +149,7 @@ class _Simplex:
         self.by_item, self.signs = np.ascontiguousarray(similarities.T), signs
         self.d, self.n = similarities.shape
         self.nudges: Array = _NUDGE * np.random.default_rng(0).random(len(signs))
-        self.free, self.values, self.slopes = np.arange(self.n), -1 - self.nudges, np.full(self.n, -1.0)
+        self.free, self.values, self.slopes = np.arange(self.n), -np.abs(signs) - self.nudges, np.full(self.n, -1.0)
         self.rows, self.tableau = 0, np.empty((0, self.n))
         self.held, self.rates, self.norms = np.empty(self.d, np.int64), np.empty(self.d + 1), np.empty(self.d + 1)
         self.multipliers, self.pull = np.zeros(self.n), np.zeros(self.d)
@@ -210,7 +210,7 @@ class _Simplex:
         weights[self.free[places] - self.n] = self.values[places] - nudged
         weights[np.abs(weights) < 1e-9] = 0
         primal = objective(self.by_item.T, self.signs, weights, lam)
-        dual = multipliers.sum() / max(1, np.abs(pull).max() / lam)
+        dual = (multipliers * np.abs(self.signs)).sum() / max(1, np.abs(pull).max() / lam)
         feasible = multipliers.min() > -_ACCEPTED_GAP and multipliers.max() < 1 + _ACCEPTED_GAP
         return weights if feasible and primal - dual <= _ACCEPTED_GAP * primal else None
 
@@ -218,7 +218,7 @@ class _Simplex:
 def objective(similarities: Array, signs: Array, weights: Array, lam: float) -> float:
     used = np.flatnonzero(weights)
     margins = signs * np.einsum("j,ji->i", weights[used], similarities[used])
-    return float(np.maximum(0, 1 - margins).sum() + lam * np.abs(weights).sum())
+    return float(np.maximum(0, np.abs(signs) - margins).sum() + lam * np.abs(weights).sum())
 
 
 def weights_by_highs(similarities: Array, signs: Array, lam: float) -> Array:
@@ -227,13 +227,13 @@ def weights_by_highs(similarities: Array, signs: Array, lam: float) -> Array:
 
     signed = similarities * signs
     limits = np.full(2 * len(signed), lam)
-    result = linprog(-np.ones(len(signs)), np.vstack([signed, -signed]), limits, bounds=(0, 1))
+    result = linprog(-np.abs(signs), np.vstack([signed, -signed]), limits, bounds=(0, 1))
     above, below = np.split(result.ineqlin.marginals, 2)
     return np.where(np.abs(below - above) < 1e-9, 0, below - above)
 
 
 def weight_path(similarities: Array, signs: Array, lams: Sequence[float]) -> Iterator[Array]:
-    """The weights at each λ in turn. `similarities` is landmarks × items, and `signs` holds each item's ±1.
+    """The weights at each λ in turn. `similarities` is landmarks × items, and `signs` holds each item's ℓ.
 
     It is copied, unless it is the transpose of a contiguous array.
     """

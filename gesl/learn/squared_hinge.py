@@ -1,9 +1,10 @@
 """The linear SVM with the squared hinge, by dual coordinate descent (Hsieh and others, 2008).
 
-    minimise over w, b   Σ max(0, 1 − y (⟨w, x − x̄⟩ + b))² + λ (‖w‖² + b² / INTERCEPT)
+    minimise over w, b   Σ c max(0, 1 − y (⟨w, x − x̄⟩ + b))² + λ (‖w‖² + b² / INTERCEPT)
 
 Centring is what makes the descent quick. It is implicit, so the rows stay sparse. A dual a has the sign of its y, and
 w = Σ a (x − x̄). On the items with a ≠ 0 the optimum is a ridge regression, which gives leave-one-out scores.
+The `signs` hold c y, where c is what an item counts for.
 """
 
 from collections.abc import Callable
@@ -48,8 +49,10 @@ def solve(rows: csr_array, signs: Array, lam: float, start: Array, tol: float = 
     return HingeFit(summed - totals[0] * mean, float(totals[0] * offset - totals[1]), duals, converged)
 
 
-def leave_one_out(gram: Array, signs: Array, lam: float, start: Array) -> tuple[Array, Array]:
-    """The duals, and each item's score had it been left out while the others kept their sides of the margin.
+def leave_one_out(
+    gram: Array, signs: Array, lam: float, start: Array, groups: Array | None = None
+) -> tuple[Array, Array]:
+    """The duals, and each item's score had it been left out, with its group, while the others kept their sides.
 
     `gram` holds the centred rows' products plus INTERCEPT, in single precision.
     """
@@ -59,11 +62,19 @@ def leave_one_out(gram: Array, signs: Array, lam: float, start: Array) -> tuple[
     _descend(lambda order: _sweep_gram(gram, order, signs, lam, duals, scores), everything, duals, _SEARCH_TOLERANCE)
     support = np.flatnonzero(duals)
     ridge = gram[support].take(support, axis=1)
-    ridge[np.diag_indices(len(support))] += lam
+    ridge[np.diag_indices(len(support))] += lam / np.abs(signs[support])
     factor, failed = spotrf(ridge.T, lower=True, overwrite_a=True)
     inverse = strtri(factor, lower=True, overwrite_c=True)[0]
-    # Should rounding spoil the factor, these items count as undecided.
-    scores[support] = 0 if failed else signs[support] - duals[support] / np.einsum("ij,ij->j", inverse, inverse)
+    if failed:  # rounding has spoilt the factor, so these items count as undecided
+        scores[support] = 0
+    elif groups is None:
+        scores[support] = np.sign(signs[support]) - duals[support] / np.einsum("ij,ij->j", inverse, inverse)
+    else:
+        inverse = inverse.T @ inverse
+        for group in np.unique(groups[support]):
+            own, members = np.flatnonzero(groups[support] == group), np.flatnonzero(groups == group)
+            change = np.linalg.solve(inverse[np.ix_(own, own)], duals[support[own]]) @ inverse[own]
+            scores[members] -= gram[np.ix_(members, support)] @ change
     return duals, scores.astype(float)
 
 
@@ -95,7 +106,8 @@ def _descend(sweep: Callable[[Array], float], items: Array, duals: Array, tol: f
 
 @summing_kernel
 def _step(dual: float, sign: float, score: float, curvature: float, lam: float) -> float:
-    moved = dual + (sign - score - lam * dual) / (curvature + lam)
+    ridge = lam / abs(sign)
+    moved = dual + (np.sign(sign) - score - ridge * dual) / (curvature + ridge)
     return moved - dual if moved * sign > 0 else -dual
 
 
@@ -105,7 +117,7 @@ def _sweep_gram(gram: Array, order: Array, signs: Array, lam: float, duals: Arra
     for item in order:
         step = _step(duals[item], signs[item], scores[item], gram[item, item], lam)
         if step != 0:
-            worst = max(worst, abs(step) * (gram[item, item] + lam))
+            worst = max(worst, abs(step) * (gram[item, item] + lam / abs(signs[item])))
             duals[item] += step
             narrow, row = np.float32(step), gram[item]
             for other in range(len(scores)):
@@ -138,7 +150,7 @@ def _sweep_rows(
         score = _dot(starts, columns, values, item, summed) + totals[0] * (offset - along[item]) - totals[1]
         step = _step(duals[item], signs[item], score, curvatures[item], lam)
         if step != 0:
-            worst = max(worst, abs(step) * (curvatures[item] + lam))
+            worst = max(worst, abs(step) * (curvatures[item] + lam / abs(signs[item])))
             duals[item] += step
             totals[0] += step
             totals[1] += step * along[item]

@@ -10,7 +10,7 @@ from gesl.data.dataset import Dataset
 from gesl.data.demos import demo
 from gesl.errors import check_number
 from gesl.model_selection.splits import split
-from gesl.models.neighbours import vote
+from gesl.models.neighbours import vote_shares
 from gesl.models.vectors.base import distances
 from gesl.models.vectors.fixed import check_order
 from gesl.models.vectors.lmnn import LMNN
@@ -68,7 +68,8 @@ def _neighbourhood(slant: float, linear: np.ndarray, p: float) -> Neighbourhood:
     (points, classes), (fresh, truth) = _stripes(_ITEMS, slant, 0), _stripes(_TEST_ITEMS, slant, 1)
 
     def accuracy(apart: np.ndarray) -> float:
-        return float((vote(classes[np.argsort(apart, axis=1)[:, :_NEIGHBOURS]], 2) == truth).mean())
+        shares = vote_shares(classes[np.argsort(apart, axis=1)[:, :_NEIGHBOURS]], 2)
+        return float((shares.argmax(axis=1) == truth).mean())
 
     probe, mapped = _PROBE @ _turn(slant), points @ linear.T
     away = distances((linear @ probe)[None], mapped, p)[0]

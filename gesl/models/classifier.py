@@ -1,8 +1,8 @@
 """GESL and the landmark classifier in one estimator."""
 
-from gesl.models.base import with_parameters
 from gesl.models.constraints import Rules
 from gesl.models.costs import GESL
+from gesl.models.estimator import with_parameters
 from gesl.models.inputs import RandomState
 from gesl.models.landmarks import WithOwnSimilarity, of_similarity
 from gesl.models.pairing import DEFAULT_MAX_PAIRS

@@ -1,5 +1,6 @@
 """How each sort of fitted attribute is written as JSON, and checked as it is read."""
 
+import base64
 import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -57,11 +58,12 @@ def _labels(labels: np.ndarray) -> dict[str, object]:
     return {"dtype": "U" if labels.dtype.kind == "U" else labels.dtype.name, "values": labels.tolist()}
 
 
-def _load_labels(saved: dict[str, Any]) -> np.ndarray:
-    def hashable(label: object) -> object:
-        return tuple(map(hashable, label)) if isinstance(label, list) else label
+def hashable_label(label: Any) -> Any:
+    return tuple(map(hashable_label, label)) if isinstance(label, list) else label
 
-    labels = np.fromiter(map(hashable, saved["values"]), object, len(saved["values"]))
+
+def _load_labels(saved: dict[str, Any]) -> np.ndarray:
+    labels = np.fromiter(map(hashable_label, saved["values"]), object, len(saved["values"]))
     if len({*labels}) and not saved["dtype"].startswith(("U", "object", "bool", "int", "uint", "float")):
         raise ValueError("its labels are of an unknown type")
     return labels.astype("U" if saved["dtype"].startswith("U") else saved["dtype"])
@@ -92,6 +94,10 @@ CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "numbers": (_array, lambda saved: _load_array(saved, float)),
     "counts": (_array, lambda saved: _load_array(saved, np.int64)),
     "flags": (_array, lambda saved: _load_array(saved, bool)),
+    "digests": (
+        lambda digests: base64.b64encode(digests.tobytes()).decode(),
+        lambda text: np.frombuffer(base64.b64decode(text, validate=True), "<u4"),
+    ),
     "items": (_items, _load_items),
     "labels": (_labels, _load_labels),
     "notices": (_notices, _load_notices),

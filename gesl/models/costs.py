@@ -24,8 +24,8 @@ from gesl.learn.programme import LN2, LOSSES, Programme, Solution
 from gesl.learn.reference import Constraints, nearest_allowed, solve_by_cvxpy
 from gesl.model_selection.splits import Items, Labels
 from gesl.models import pairing as rules
-from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
 from gesl.models.constraints import Rules, free_cells, limits_by_cell, on_cells
+from gesl.models.estimator import UnconvergedWarning, saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.levenshtein import median_distance, survey
 from gesl.models.similarity import CostSimilarity

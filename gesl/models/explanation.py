@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gesl.edit.script import Step
-from gesl.errors import InputError, check_count, listed, quoted
-from gesl.learn.path import class_scores, predicted_classes
+from gesl.errors import InputError, check_count
+from gesl.learn.path import class_scores
 from gesl.model_selection.measures import label_array
 from gesl.model_selection.splits import Items, Labels
+from gesl.models.inputs import class_place
 from gesl.models.protocols import HasScripts, Votes, similarity_of
 from gesl.models.similarity import similarities_to
 
@@ -55,12 +56,15 @@ class Explanation:
     def votes(self) -> list[Vote]:
         return self.votes_for(self._model.classes_.tolist()[1] if len(self._model.coef_) == 1 else self.prediction)
 
+    @property
+    def columns(self) -> dict[str, float]:
+        """For an item made of several columns, each one's share in the score for the predicted class."""
+        return self._model.column_shares(self.item, self.prediction)
+
     def votes_for(self, label: Hashable) -> list[Vote]:
         """Strongest first, and positive where they favour the class `label`."""
         model, classes = self._model, self._model.classes_.tolist()
-        if label not in classes:
-            raise InputError(f"There is no class {quoted(label)}. Choose from: {listed(classes)}.")
-        place = classes.index(label)
+        place = class_place(label, model.classes_)
         row = place if len(classes) > 2 else 0
         weights = model.coef_[row] * (-1 if len(classes) == 2 and place == 0 else 1)
         points = zip(model.reasonable_items_, model.reasonable_labels_.tolist(), strict=True)
@@ -87,7 +91,7 @@ def explain(model: Votes, alone: Items, items: Items | None, labels: Labels | No
     before, after = ({}, {}) if items is None else _nearest(model, alone, items, labels, neighbours)
     return Explanation(
         alone[0],
-        model.classes_.tolist()[predicted_classes(scores)[0]],
+        model.predict(alone).tolist()[0],
         float(scores[0, 0]) if len(model.coef_) == 1 else scores[0],
         before,
         after,

@@ -18,7 +18,7 @@ from gesl.edit.script import Step, checked_costs, edit_script, mean_cost
 from gesl.errors import InputError, Notice, check_choice, check_number, counted, is_auto, listed, quoted
 from gesl.learn.programme import LN2
 from gesl.model_selection.splits import Items, Labels, taken
-from gesl.models.base import saved_as, with_parameters
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.protocols import HasCosts, HasSimilarity, part_with
 from gesl.models.similarity import CostSimilarity
 

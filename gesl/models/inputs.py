@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gesl.errors import InputError, check_count, counted
+from gesl.errors import InputError, check_count, counted, listed, quoted
 from gesl.kinds import kind_of
 from gesl.model_selection.measures import label_array
 from gesl.model_selection.splits import Items, Labels, check_classes
@@ -18,7 +18,7 @@ def items_for(similarity: object, X: Items) -> Any:
     return getattr(similarity, "check_items", kind_of(X).check)(X)
 
 
-def encode_labels(labels: Labels, items: int) -> tuple[np.ndarray, np.ndarray]:
+def encode_labels(labels: Labels | None, items: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each item's index into them."""
     array = label_array(labels)
     if len(array) != items:
@@ -45,3 +45,9 @@ def seed_of(random_state: RandomState) -> int:
     if isinstance(random_state, np.random.RandomState):
         return int(random_state.randint(2**31))
     return check_count("The seed", random_state, 0, 2**32 - 1)
+
+
+def class_place(label: object, classes: np.ndarray) -> int:
+    if label not in (known := classes.tolist()):
+        raise InputError(f"There is no class {quoted(label)}. Choose from: {listed(known)}.")
+    return known.index(label)

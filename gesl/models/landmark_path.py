@@ -15,12 +15,18 @@ from gesl.cache import cached, digest
 from gesl.choices import LADDER
 from gesl.config import allowed_items, allowed_work, check_work, holding
 from gesl.errors import Notice, check_count, check_number, is_auto, sample_notices
-from gesl.learn.path import POINTS_PER_CLASS, class_scores, class_signs, predicted_classes, weights_along
-from gesl.model_selection.curves import Curve, choose
-from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample, taken
-from gesl.models.inputs import encode_labels, items_for, seed_of
+from gesl.learn.calibration import by_class
+from gesl.learn.path import POINTS_PER_CLASS, class_scores, class_signs, weights_along
+from gesl.model_selection.credits import credits_by
+from gesl.model_selection.curves import choose
+from gesl.model_selection.measures import Answers
+from gesl.model_selection.splits import Groups, Items, Labels, stratified_sample, taken
+from gesl.models.confidence import Calibration
+from gesl.models.experience import FOLDS
+from gesl.models.inputs import seed_of
 from gesl.models.protocols import similarity_of
 from gesl.models.similarity import Similarity, fit_similarity, similarities_to
+from gesl.models.training_set import TrainingSet
 from gesl.work import run_blocks, watch_as
 
 if TYPE_CHECKING:
@@ -30,7 +36,6 @@ DEFAULT_LANDMARKS = 1_600
 MAX_ROWS = 8_000
 _FEWEST_LANDMARKS = 100
 _FEWEST_ROWS = 300
-_FOLDS = 3
 _EXTRA_POINTS = 100
 
 
@@ -69,38 +74,45 @@ def _sample_sizes(max_landmarks: int | str, similarity: object, items: Items, cl
 
 @dataclass(frozen=True, eq=False)
 class LandmarkProblem:
-    """`targets` index the `classes`, and `rows` and `landmarks` the `items`. `matrix` is rows × landmarks."""
+    """`rows` and `landmarks` index the `training` items, and `matrix` is rows × landmarks."""
 
     model: "LandmarkClassifier"
     similarity: Any
-    items: Items
-    classes: np.ndarray
-    targets: np.ndarray
+    training: TrainingSet
     rows: np.ndarray
     landmarks: np.ndarray
     matrix: np.ndarray
     seed: int
 
     @classmethod
-    def of(cls, model: "LandmarkClassifier", X: Items, y: Labels) -> "LandmarkProblem":
+    def of(cls, model: "LandmarkClassifier", X: Items, y: Labels, groups: Groups = None) -> "LandmarkProblem":
+        return cls.on(model, model.training_set(X, y, groups=groups))
+
+    @classmethod
+    def on(cls, model: "LandmarkClassifier", training: TrainingSet) -> "LandmarkProblem":
         if not is_auto(model.lam):
             check_number("lam", model.lam)
         check_number("refit_share", model.refit_share, 0, 1)
         similarity = model._unfitted_similarity(seed := seed_of(model.random_state))
-        items = items_for(similarity, X)
-        classes, targets = encode_labels(y, len(items))
+        items, classes, targets = training.items, training.classes, training.targets
         classifiers = 1 if len(classes) == 2 else len(classes)
         row_count, landmark_count = _sample_sizes(model.max_landmarks, similarity_of(similarity), items, classifiers)
         rows = stratified_sample(targets, row_count, seed)
         landmarks = rows[stratified_sample(targets[rows], landmark_count, seed)]
-        similarity = fit_similarity(similarity, X, items, targets)
+        similarity = fit_similarity(similarity, training)
         _onlooker.get().similarity(similarity)
         matrix = similarities_to(similarity, taken(items, rows), taken(items, landmarks))
-        return cls(model, similarity, items, classes, targets, rows, landmarks, matrix, seed)
+        return cls(model, similarity, training, rows, landmarks, matrix, seed)
+
+    @property
+    def items(self) -> Items:
+        return self.training.items
 
     @cached_property
     def signs(self) -> np.ndarray:
-        return class_signs(self.targets[self.rows], len(self.classes))
+        return class_signs(self.training.targets, len(self.training.classes), self.training.weights)[
+            :, self.rows
+        ].copy()
 
     @cached_property
     def key(self) -> bytes:
@@ -141,12 +153,12 @@ class LandmarkProblem:
         return replace(self, similarity=similarity, rows=rows, landmarks=landmarks, matrix=matrix)
 
     def _relearned(self, rows: np.ndarray) -> Similarity:
-        own = isinstance(self.similarity, Similarity)
-        if (own and not self.similarity.learns_from_labels) or len({*self.targets[rows]}) < len(self.classes):
+        own, rest = isinstance(self.similarity, Similarity), self.training.take(rows)
+        if (own and not self.similarity.learns_from_labels) or len({*rest.targets}) < len(rest.classes):
             return self.similarity
         try:
             unfitted = self.similarity.for_refitting() if own else clone(self.similarity)
-            return unfitted.fit(taken(self.items, rows), self.targets[rows])
+            return fit_similarity(unfitted, rest)
         except ValueError:  # a handful of items, or a constraint on a symbol that only the held rows have
             return self.similarity
 
@@ -181,34 +193,41 @@ class LandmarkPath:
     def size(self, step: int) -> int:
         return int(self.weights(step).any(axis=0).sum())
 
-    def predictions(self, items: Items) -> Iterator[tuple[int, np.ndarray]]:
+    def predictions(self, items: Items) -> Iterator[tuple[int, Answers]]:
         problem, used = self.problem, self.chosen.any(axis=(0, 1))
         similarities = similarities_to(problem.similarity, items, taken(problem.items, problem.landmarks[used]))
         for step in range(len(self.values)):
             weights = self.weights(step)[:, used]
             own = weights.any(axis=0)
             scores = class_scores(similarities[..., own], weights[:, own])
-            yield int(own.sum()), problem.classes[predicted_classes(scores)]
+            yield int(own.sum()), Answers.of(problem.training.classes, scores)
 
-    def cross_validated_step(self) -> int:
+    def cross_validated(self) -> tuple[int, Calibration]:
+        """The step that folds choose, and the calibration of its held-out scores."""
         problem, steps = self.problem, np.flatnonzero(self.eligible)[-1] + 1
-        items, targets = taken(problem.items, problem.rows), problem.targets[problem.rows]
-        folds = assign_parts(items, targets, [1] * _FOLDS, problem.seed)
+        training = problem.training.take(problem.rows)
 
-        def curve(held: np.ndarray) -> Curve:
+        def held_out_scores(held: np.ndarray) -> list[np.ndarray]:
             # The loss is a sum, so fewer items need a smaller λ for the same effect.
             path = problem.without(held).path([lam * (~held).mean() for lam in self.values[:steps]])
-            return Curve.of(path, taken(items, np.flatnonzero(held)), problem.classes[targets[held]])
+            return [answers.scores for _, answers in path.predictions(taken(training.items, np.flatnonzero(held)))]
 
-        sides = [folds == fold for fold in np.unique(folds) if (folds != fold).any()]
+        def merit(scores: np.ndarray, targets: np.ndarray) -> float:
+            return credits_by(training.measure, scores, scores.argmax(axis=1), targets).mean() if len(targets) else 0.0
+
+        sides = training.held_out(FOLDS, problem.seed)
         with watch_as("Choosing λ", 0, 1):
-            hits = sum((one.correct.sum(axis=1) for one in run_blocks(curve, sides, "Choosing λ")), np.zeros(steps))
-        # The fit to the training items counts as one more item. It decides only where there are very few.
+            by_fold = run_blocks(held_out_scores, sides, "Choosing λ")
+        scores = np.concatenate([np.zeros((steps, 0, len(training.classes))), *by_fold], axis=1)
+        targets = np.concatenate([training.targets[:0], *(training.targets[held] for held in sides)])
+        merits = np.zeros(steps)
         for step, weights in enumerate(self.chosen[:steps]):
             used = weights.any(axis=0)
-            scores = class_scores(problem.matrix[..., used], weights[:, used])
-            hits[step] += (predicted_classes(scores) == targets).mean()
-        return choose(hits / (len(targets) + 1), self.chosen[:steps].any(axis=1).sum(axis=1), self.eligible[:steps])
+            fitted = by_class(class_scores(problem.matrix[..., used], weights[:, used]))
+            # The fit to the training items counts as one more item. It decides only where there are very few.
+            merits[step] = len(targets) * merit(scores[step], targets) + merit(fitted, training.targets)
+        best = choose(merits / (len(training) + 1), self.chosen[:steps].any(axis=1).sum(axis=1), self.eligible[:steps])
+        return best, Calibration().fit(scores[best], targets, training.favours_classes)
 
     def attributes(self, step: int) -> dict[str, object]:
         """The fitted attributes of the classifier at one λ."""
@@ -223,14 +242,12 @@ class LandmarkPath:
             text = f"At λ = {self.values[step]:g} no point gets a weight, so one class is always predicted. Lower λ."
             notices.append(Notice("weak", text))
         return {
-            "classes_": problem.classes,
             "similarity_": problem.similarity,
-            "reading_": None,
             "lam_": self.values[step],
             "coef_": weights[:, used],
-            "reasonable_points_": points,
+            "reasonable_points_": problem.training.places[points],
             "reasonable_items_": taken(problem.items, points),
-            "reasonable_labels_": problem.classes[problem.targets[points]],
+            "reasonable_labels_": problem.training.classes[problem.training.targets[points]],
             "n_landmarks_": len(problem.landmarks),
             "notices_": notices,
         }
@@ -238,5 +255,4 @@ class LandmarkPath:
     def model(self, step: int) -> "LandmarkClassifier":
         """The very model that `fit` would give with that step's λ."""
         model = copy.copy(self.problem.model).set_params(lam=self.values[step])
-        vars(model).update(self.attributes(step))
-        return model
+        return model.take_on(self.problem.training, self.attributes(step))

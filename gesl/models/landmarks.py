@@ -1,24 +1,27 @@
 """The sparse linear classifier on similarities to landmarks."""
 
 from collections.abc import Callable
-from typing import ClassVar, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.base import clone
 
 from gesl.choices import ladder_to
 from gesl.config import Value
 from gesl.edit.items import Item
 from gesl.errors import is_auto
 from gesl.learn.path import class_scores
-from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import Size, as_decisions, in_blocks, saved_as, settings_of
+from gesl.model_selection.splits import Groups, Items, Labels
+from gesl.models.base import Size, in_blocks
+from gesl.models.estimator import saved_as, settings_of
 from gesl.models.explanation import Explanation, explain
 from gesl.models.inputs import RandomState
 from gesl.models.landmark_path import LandmarkPath, LandmarkProblem
 from gesl.models.protocols import similarity_of
 from gesl.models.similarity import Similarity, SimilarityClassifier, similarities_to
+from gesl.models.training_set import ClassWeight, TrainingSet
 from gesl.work import using_n_jobs
 
 
@@ -39,6 +42,10 @@ class LandmarkClassifier(SimilarityClassifier):
         Below 1, the chosen points get new weights under this share of `lam`. 1 is the paper's form.
     max_landmarks : int or "auto"
         How many training items may become reasonable points.
+    measure : {"auto", "accuracy", "balanced_accuracy", "macro_f1", "auc"}
+        What chooses `lam`. "auto" is accuracy, or balanced accuracy if one class has 80% of the items.
+    class_weight : "auto", "balanced", dict or None
+        "auto" is "balanced" under any measure but accuracy.
 
     Attributes
     ----------
@@ -77,6 +84,8 @@ class LandmarkClassifier(SimilarityClassifier):
         max_landmarks: int | str = "auto",
         n_jobs: int | None = None,
         random_state: RandomState = None,
+        measure: str = "auto",
+        class_weight: ClassWeight = "auto",
     ) -> None:
         self.similarity = similarity
         self.lam = lam
@@ -84,42 +93,46 @@ class LandmarkClassifier(SimilarityClassifier):
         self.max_landmarks = max_landmarks
         self.n_jobs = n_jobs
         self.random_state = random_state
+        self.measure = measure
+        self.class_weight = class_weight
 
     @using_n_jobs
-    def fit(self, X: Items, y: Labels) -> Self:
-        problem = LandmarkProblem.of(self, X, y)
-        if is_auto(self.lam):
-            path = problem.path()
-            self.__dict__.update(path.attributes(path.cross_validated_step()))
-        else:
-            self.__dict__.update(problem.path(ladder_to(float(self.lam))).attributes(-1))
-        return self
+    def _fit(self, training: TrainingSet) -> dict[str, Any]:
+        problem = LandmarkProblem.on(self, training)
+        if not is_auto(self.lam):
+            return problem.path(ladder_to(float(self.lam))).attributes(-1)
+        path = problem.path()
+        step, calibration = path.cross_validated()
+        return path.attributes(step) | {"calibration": calibration}
+
+    def for_share(self, share: float) -> Self:
+        """The loss is a sum, so fewer items need a smaller λ for the same effect."""
+        return clone(self).set_params(lam=self.lam_ * share)
 
     @using_n_jobs
-    def fit_path(self, X: Items, y: Labels, including: float | None = None) -> LandmarkPath:
-        problem = LandmarkProblem.of(self, X, y)
+    def fit_path(self, X: Items, y: Labels, including: float | None = None, groups: Groups = None) -> LandmarkPath:
+        problem = LandmarkProblem.of(self, X, y, groups)
         path = problem.path()
         if including is None or including in path.values:
             return path
         return problem.path(sorted({*ladder_to(min(including, path.values[-1])), including}, reverse=True))
 
     @using_n_jobs
-    def decision_function(self, X: Items) -> np.ndarray:
-        """One score an item for two classes, and one for each class otherwise."""
-        items, points = self._new_items(X), self.reasonable_items_
+    def _scores(self, items: Items) -> np.ndarray:
+        points = self.reasonable_items_
 
         def scores(block: Items) -> np.ndarray:
             return class_scores(similarities_to(self.similarity_, block, points), self.coef_)
 
-        return as_decisions(in_blocks(scores, items, len(points), len(self.coef_)))
+        return in_blocks(scores, items, len(points), len(self.coef_))
 
     @using_n_jobs
     def explain(
         self, item: Item | ArrayLike, items: Items | None = None, labels: Labels | None = None, *, neighbours: int = 3
     ) -> Explanation:
         """Why `item` gets its prediction. With labelled `items`, also its nearest `neighbours` in each class."""
-        alone = self._new_items(item.to_frame().T if isinstance(item, pd.Series) else [item])
-        return explain(self, alone, None if items is None else self._new_items(items), labels, neighbours)
+        alone = self.prepared(item.to_frame().T if isinstance(item, pd.Series) else [item])
+        return explain(self, alone, None if items is None else self.prepared(items), labels, neighbours)
 
     @property
     def size_(self) -> Size:

@@ -18,7 +18,7 @@ from gesl.edit.matching import Matcher
 from gesl.edit.script import Step
 from gesl.errors import InputError, check_choice
 from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import saved_as, with_parameters
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.similarity import EditSimilarity
 from gesl.work import using_n_jobs
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import Tags
 
 from gesl.cache import cached
 from gesl.config import allowed_work
@@ -13,12 +13,15 @@ from gesl.edit.alphabet import encode, symbol_counts
 from gesl.edit.items import Item, as_items, form_of
 from gesl.edit.tree import Tree
 from gesl.errors import Notice, check_choice, check_number
+from gesl.kinds import kind_of
 from gesl.kinds.reading import Reading
+from gesl.kinds.vectors import as_vectors
 from gesl.learn.blas import one_blas_thread
-from gesl.models.base import Classifier, Size, as_decisions, in_blocks, saved_as, with_parameters
-from gesl.models.inputs import encode_labels
+from gesl.models.base import Classifier, Size, in_blocks
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.similarity import check_form, reading_for
-from gesl.models.vectors.space import VectorSpace
+from gesl.models.training_set import TrainingSet
+from gesl.models.vectors.space import VectorSpace, taking_vectors
 from gesl.work import report
 
 _MOST_WEIGHTS = 400_000
@@ -66,26 +69,28 @@ PIECES: dict[str, Callable[[Any], list[str]]] = {
 
 @with_parameters
 class MajorityClassifier(Classifier):
-    """Always the commonest class. Its score is that class's share."""
+    """Always the commonest class. A class's score is the logarithm of its share."""
 
     saved_fields = saved_as(labels="classes", numbers="shares")
 
-    def fit(self, X: Any, y: Any) -> Self:
-        self.classes_, targets = encode_labels(y, len(X))
-        self.shares_, self.reading_ = np.bincount(targets) / len(targets), None
-        return self
+    def _training_items(self, X: Any) -> Any:
+        return kind_of(X).check(X)
 
-    def predict_with_scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        check_is_fitted(self)
-        winners = np.full(len(X), self.shares_.argmax())
-        return self.classes_[winners], self.shares_[winners]
+    _checked = _training_items
+
+    def _fit(self, training: TrainingSet) -> dict[str, Any]:
+        sizes = np.bincount(training.targets, training.sample_weights)
+        return {"shares_": sizes / sizes.sum()}
+
+    def _scores(self, items: Any) -> np.ndarray:
+        return np.tile(np.log(self.shares_), (len(items), 1))
 
     @property
     def size_(self) -> Size:
         return Size(0)
 
     def is_sound(self) -> bool:
-        return self.shares_.shape == (len(self.classes_),) and len(self.classes_) >= 2
+        return self.shares_.shape == (len(self.classes_),) and len(self.classes_) >= 2 and self.shares_.min() > 0
 
 
 class LogisticClassifier(Classifier):
@@ -95,20 +100,19 @@ class LogisticClassifier(Classifier):
     main_settings = ("C",)
     saved_fields = saved_as(labels="classes", numbers="coef intercept", notices="notices")
 
-    def _learn(self, features: Any, classes: np.ndarray, targets: np.ndarray) -> Self:
+    def _learn(self, features: Any, training: TrainingSet) -> dict[str, Any]:
         from sklearn.linear_model import LogisticRegression
 
         report("Fitting the regression")
         with one_blas_thread():
             fitted = LogisticRegression(C=check_number("C", self.C), solver="newton-cg", max_iter=_MOST_STEPS)
-            fitted.fit(features, targets)
-        self.classes_, self.coef_, self.intercept_, self.reading_ = classes, fitted.coef_, fitted.intercept_, None
+            fitted.fit(features, training.targets, training.weights)
         stopped = Notice("unconverged", f"The regression stopped after {_MOST_STEPS:,} steps. Lower C.")
-        self.notices_ = [stopped] if fitted.n_iter_.max() >= _MOST_STEPS else []
-        return self
+        notices = [stopped] if fitted.n_iter_.max() >= _MOST_STEPS else []
+        return {"coef_": fitted.coef_, "intercept_": fitted.intercept_, "notices_": notices}
 
     @one_blas_thread()
-    def _scores(self, features: Any) -> np.ndarray:
+    def _weighed(self, features: Any) -> np.ndarray:
         return features @ self.coef_.T + self.intercept_
 
     @property
@@ -132,15 +136,25 @@ class ColumnClassifier(LogisticClassifier):
 
     saved_fields = LogisticClassifier.saved_fields | saved_as(estimator="space")
 
-    def fit(self, X: Any, y: Any) -> Self:
-        space = VectorSpace().fit(X)
-        features = space.transform(X)
-        self._learn(features, *encode_labels(y, len(features))).space_ = space
-        return self
+    def __sklearn_tags__(self) -> Tags:
+        return taking_vectors(super().__sklearn_tags__())
 
-    def decision_function(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        return as_decisions(self._scores(self.space_.transform(self._named_columns(X))))
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.space_.medians_)
+
+    def _training_items(self, X: Any) -> np.ndarray:
+        return as_vectors(X)
+
+    def _checked(self, X: Any) -> np.ndarray:
+        return self.space_.checked(X)
+
+    def _fit(self, training: TrainingSet) -> dict[str, Any]:
+        space = VectorSpace().fit(training.X)
+        return self._learn(space.transform(training.items), training) | {"space_": space}
+
+    def _scores(self, items: Any) -> np.ndarray:
+        return self._weighed(self.space_.transform(items))
 
     def usual_reading(self) -> Reading:
         return Reading(kind="vectors", features=tuple(self.space_.columns_))
@@ -158,11 +172,10 @@ class PieceClassifier(LogisticClassifier):
 
     saved_fields = LogisticClassifier.saved_fields | saved_as(texts="vocabulary", numbers="idf", text="form")
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def _fit(self, training: TrainingSet) -> dict[str, Any]:
         from sklearn.feature_extraction.text import CountVectorizer
 
-        items, most = as_items(X), int(allowed_work(_MOST_WEIGHTS))
-        classes, targets = encode_labels(y, len(items))
+        items, classes, most = as_items(training.items), training.classes, int(allowed_work(_MOST_WEIGHTS))
 
         def count() -> tuple[list[str], Any]:
             report("Counting pieces")
@@ -177,21 +190,22 @@ class PieceClassifier(LogisticClassifier):
         idf = 1 + np.log((1 + len(items)) / (1 + np.bincount(counts.indices, minlength=len(vocabulary))))
         if self.pieces == "positions":  # a symbol that is rare at a place is no more telling for that
             idf = np.ones_like(idf)
-        self._learn(_weighted(counts, idf), classes, targets)
-        self.vocabulary_, self.idf_, self.form_ = vocabulary, idf, form_of(items[0])
-        return self
+        own = {"vocabulary_": vocabulary, "idf_": idf, "form_": form_of(items[0])}
+        return self._learn(_weighted(counts, idf), training) | own
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def _checked(self, X: Any) -> list[Item]:
+        check_form((items := as_items(X))[:1], self.form_)
+        return items
+
+    def _scores(self, items: Any) -> np.ndarray:
         from sklearn.feature_extraction.text import CountVectorizer
 
-        check_is_fitted(self)
-        check_form((items := as_items(X))[:1], self.form_)
         counter = CountVectorizer(analyzer=PIECES[self.pieces], vocabulary=self.vocabulary_, dtype=float)
 
         def scores(block: list[Item]) -> np.ndarray:
-            return self._scores(_weighted(counter.transform(block), self.idf_))
+            return self._weighed(_weighted(counter.transform(block), self.idf_))
 
-        return as_decisions(in_blocks(scores, items, 2_000, len(self.coef_)))
+        return in_blocks(scores, items, 2_000, len(self.coef_))
 
     def usual_reading(self) -> Reading:
         return reading_for(self.form_)

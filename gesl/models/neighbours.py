@@ -1,23 +1,27 @@
 """k nearest neighbours, over any of the similarities."""
 
 from dataclasses import field
-from typing import Self
+from typing import Any
 
 import numpy as np
 
 from gesl.errors import check_count
-from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import Size, in_blocks, saved_as, with_parameters
-from gesl.models.inputs import RandomState, encode_labels, items_for, seed_of
+from gesl.model_selection.splits import Items
+from gesl.models.base import Size, in_blocks
+from gesl.models.estimator import saved_as, with_parameters
+from gesl.models.inputs import RandomState, seed_of
 from gesl.models.similarity import Similarity, SimilarityClassifier, fit_similarity
+from gesl.models.training_set import TrainingSet
 
 
-def vote(neighbour_classes: np.ndarray, class_count: int) -> np.ndarray:
-    """From items × neighbours, nearest first. Among classes with equally many votes, the nearest neighbour's wins."""
-    votes = np.zeros((len(neighbour_classes), class_count), np.int64)
-    rows = np.arange(len(neighbour_classes))
-    np.add.at(votes, (rows[:, None], neighbour_classes), 1)
-    return neighbour_classes[rows, np.take_along_axis(votes, neighbour_classes, axis=1).argmax(axis=1)]
+def vote_shares(neighbour_classes: np.ndarray, class_count: int, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """From items × neighbours, nearest first. Among classes with equal shares, the nearest one's leads by a hair."""
+    votes, rows = np.zeros((len(neighbour_classes), class_count)), np.arange(len(neighbour_classes))
+    np.add.at(votes, (rows[:, None], neighbour_classes), weights)
+    shares = votes / votes.sum(axis=1, keepdims=True)
+    winners = neighbour_classes[rows, np.take_along_axis(shares, neighbour_classes, axis=1).argmax(axis=1)]
+    outrun = (shares == shares[rows, winners][:, None]) & (np.arange(class_count) != winners[:, None])
+    return np.where(outrun, np.nextafter(shares, 0), shares)
 
 
 @with_parameters
@@ -41,29 +45,36 @@ class NeighboursClassifier(SimilarityClassifier):
     k: int = 1
     random_state: RandomState = None
 
-    saved_fields = saved_as(labels="classes", items="items", counts="item_classes", count="k", estimator="similarity")
+    saved_fields = saved_as(
+        labels="classes",
+        items="items",
+        counts="item_classes",
+        numbers="item_weights",
+        count="k",
+        estimator="similarity",
+    )
     main_settings = ("k",)
 
-    def fit(self, X: Items, y: Labels) -> Self:
-        similarity = self._unfitted_similarity(seed_of(self.random_state))
-        items = items_for(similarity, X)
-        classes, targets = encode_labels(y, len(items))
-        k = check_count("k", self.k, 1, len(items))
-        self.similarity_ = fit_similarity(similarity, X, items, targets)
-        self.notices_ = list(getattr(self.similarity_, "notices_", ()))
-        self.classes_, self.items_, self.item_classes_, self.k_, self.reading_ = classes, items, targets, k, None
-        return self
+    def _fit(self, training: TrainingSet) -> dict[str, Any]:
+        k = check_count("k", self.k, 1, len(training))
+        similarity = fit_similarity(self._unfitted_similarity(seed_of(self.random_state)), training)
+        return {
+            "similarity_": similarity, "notices_": list(getattr(similarity, "notices_", ())), "items_": training.items,
+            "item_classes_": training.targets, "item_weights_": training.weights, "k_": k,
+        }  # fmt: skip
 
     def kneighbors(self, X: Items) -> np.ndarray:
         """Items × k indices into the training items, nearest first, and in training order where they tie."""
+        return self._nearest(self.prepared(X))
 
+    def _nearest(self, items: Items) -> np.ndarray:
         def nearest(block: Items) -> np.ndarray:
             distances = self.similarity_.dissimilarity(block, self.items_)
             if self.k_ == 1:
                 return distances.argmin(axis=1)[:, None]
             return np.argsort(distances, axis=1, kind="stable")[:, : self.k_].copy()
 
-        return in_blocks(nearest, self._new_items(X), len(self.items_), self.k_).astype(np.int64)
+        return in_blocks(nearest, items, len(self.items_), self.k_).astype(np.int64)
 
     @property
     def size_(self) -> Size:
@@ -73,13 +84,12 @@ class NeighboursClassifier(SimilarityClassifier):
         targets = self.item_classes_
         return (
             self._can_compare(self.items_)
-            and targets.shape == (len(self.items_),)
+            and targets.shape == self.item_weights_.shape == (len(self.items_),)
             and 0 <= targets.min() <= targets.max() < len(self.classes_)
+            and self.item_weights_.min() > 0
             and 1 <= self.k_ <= len(targets)
         )
 
-    def predict_with_scores(self, X: Items) -> tuple[np.ndarray, np.ndarray]:
-        """The predictions, and the share of the neighbours that agree with each."""
-        nearest = self.kneighbors(X)
-        winners = vote(voters := self.item_classes_[nearest], len(self.classes_))
-        return self.classes_[winners], (voters == winners[:, None]).mean(axis=1)
+    def _scores(self, items: Items) -> np.ndarray:
+        nearest = self._nearest(items)
+        return vote_shares(self.item_classes_[nearest], len(self.classes_), self.item_weights_[nearest])

@@ -24,7 +24,7 @@ class HasScores(Protocol):
 
 @runtime_checkable
 class HasPath(Protocol):
-    def fit_path(self, X: Any, y: Any, including: Any = None) -> ModelPath:
+    def fit_path(self, X: Any, y: Any, including: Any = None, groups: Any = None) -> ModelPath:
         """A model for each usual value of the setting that decides its size, and for the value `including`."""
 
 
@@ -58,6 +58,10 @@ class Votes(HasPoints, HasSimilarity, Protocol):
     coef_: np.ndarray
     lam_: float
     n_landmarks_: int
+
+    def column_shares(self, item: Any, label: Any) -> dict[str, float]: ...
+
+    def predict(self, X: Any) -> np.ndarray: ...
 
     def explain(self, item: Any, items: Any = None, labels: Any = None) -> Any: ...
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from gesl.choices import TREE_DISTANCES
 from gesl.edit.alphabet import encode
@@ -19,9 +19,11 @@ from gesl.errors import InputError
 from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import column_names
 from gesl.model_selection.splits import Items
-from gesl.models.base import Classifier, Estimator, saved_as
+from gesl.models.base import Classifier
+from gesl.models.estimator import Estimator, saved_as
 from gesl.models.inputs import items_for
 from gesl.models.protocols import similarity_of
+from gesl.models.training_set import TrainingSet
 from gesl.work import using_n_jobs
 
 _EXPECTED = {
@@ -174,9 +176,21 @@ class SimilarityClassifier(Classifier):
             similarity.set_params(random_state=seed)
         return similarity
 
-    def _new_items(self, X: Items) -> Items:
-        check_is_fitted(self)
-        return items_for(self.similarity_, self._named_columns(X))
+    def __sklearn_tags__(self) -> Tags:
+        tags, similarity = super().__sklearn_tags__(), self._unfitted_similarity(0)
+        if isinstance(similarity, BaseEstimator):
+            tags.input_tags = get_tags(similarity).input_tags
+        return tags
+
+    @property
+    def n_features_in_(self) -> int:
+        return int(self.similarity_.n_features_in_)
+
+    def _training_items(self, X: Items) -> Items:
+        return items_for(self._unfitted_similarity(0), X)
+
+    def _checked(self, X: Items) -> Items:
+        return items_for(self.similarity_, X)
 
     def _can_compare(self, items: Items) -> bool:
         """Whether loaded items are such as the similarity takes. If they are not, this may also raise."""
@@ -189,6 +203,8 @@ def similarities_to(similarity: Similarity, items: Items, points: Items) -> np.n
     return np.asarray(similarity.similarity(items, points), float) if len(points) else np.zeros((len(items), 0))
 
 
-def fit_similarity(similarity: Similarity, X: Items, items: Items, targets: np.ndarray) -> Similarity:
-    """On the checked `items`; or on a table of numbers as it was given, so that it learns the columns' names."""
-    return similarity.fit(X if isinstance(items, np.ndarray) and column_names(X) else items, targets)
+def fit_similarity(similarity: Similarity, training: TrainingSet) -> Similarity:
+    """On the checked items; or on a table of numbers as it was given, so that it learns the columns' names."""
+    is_named = isinstance(training.items, np.ndarray) and column_names(training.X)
+    more = {"groups": training.groups} if has_fit_parameter(similarity, "groups") else {}
+    return similarity.fit(training.X if is_named else training.items, training.targets, **more)

@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import field
-from typing import Self
+from typing import Any
 
 import numpy as np
 
 from gesl.config import allowed_items, allowed_work, check_work
 from gesl.errors import check_number, sample_notices
-from gesl.model_selection.splits import Items, Labels, stratified_sample, taken
-from gesl.models.base import Size, as_decisions, in_blocks, saved_as, with_parameters
-from gesl.models.inputs import RandomState, encode_labels, items_for, seed_of
+from gesl.model_selection.splits import Items, stratified_sample, taken
+from gesl.models.base import Size, in_blocks
+from gesl.models.estimator import saved_as, with_parameters
+from gesl.models.inputs import RandomState, seed_of
 from gesl.models.similarity import Similarity, SimilarityClassifier, fit_similarity
+from gesl.models.training_set import TrainingSet
 
 _MOST_ITEMS = 4_000
 _FEWEST_ITEMS = 100
@@ -36,40 +38,38 @@ class SupportVectorClassifier(SimilarityClassifier):
         notices="notices", estimator="similarity",
     )  # fmt: skip
 
-    def fit(self, X: Items, y: Labels) -> Self:
+    def _fit(self, training: TrainingSet) -> dict[str, Any]:
         from sklearn.svm import SVC
 
         check_number("sharpness", self.sharpness)
         check_number("power", self.power)
         similarity = self._unfitted_similarity(seed := seed_of(self.random_state))
-        items = items_for(similarity, X)
-        classes, targets = encode_labels(y, len(items))
+        items, classes, targets = training.items, training.classes, training.targets
         work = similarity.pair_work(items)
         affordable = min(allowed_items(_MOST_ITEMS), int((allowed_work() / work) ** 0.5))
         rows = stratified_sample(targets, max(_FEWEST_ITEMS, 2 * len(classes), affordable), seed)
         check_work("The SVM's kernel", work * len(rows) ** 2, 24 * len(rows) ** 2, "Use fewer or shorter items.")
-        similarity = fit_similarity(similarity, X, items, targets)
+        similarity = fit_similarity(similarity, training)
         distances = similarity.dissimilarity(taken(items, rows))
         apart = distances[:: len(rows) // 300 + 1]
         median = float(np.median(apart[apart > 0])) if apart.any() else 1.0
         machine = SVC(kernel="precomputed", C=check_number("C", self.C))
-        machine.fit(self._kernel(distances, median), targets[rows])
-        self.classes_, self.similarity_, self.median_, self.reading_ = classes, similarity, median, None
-        self.support_items_, self.n_support_ = taken(items, rows[machine.support_]), machine.n_support_
-        self.dual_coef_, self.intercept_ = machine.dual_coef_, machine.intercept_
-        self.notices_ = sample_notices("The SVM was trained on", len(rows), len(items))
-        return self
+        machine.fit(self._kernel(distances, median), targets[rows], training.weights[rows])
+        return {
+            "similarity_": similarity, "median_": median, "support_items_": taken(items, rows[machine.support_]),
+            "n_support_": machine.n_support_, "dual_coef_": machine.dual_coef_, "intercept_": machine.intercept_,
+            "notices_": sample_notices("The SVM was trained on", len(rows), len(items)),
+        }  # fmt: skip
 
     def _kernel(self, distances: np.ndarray, median: float) -> np.ndarray:
         return np.exp(-self.sharpness * (distances / median) ** self.power)
 
-    def decision_function(self, X: Items) -> np.ndarray:
-        """With several classes: each one's wins, and under a third of a win for how clear they are."""
-        items, count = self._new_items(X), len(self.classes_)
-        width = max(len(self.support_items_), count**2)
-        return as_decisions(in_blocks(self._scores, items, width, 1 if count == 2 else count))
-
     def _scores(self, items: Items) -> np.ndarray:
+        """With several classes: each one's wins, and under a third of a win for how clear they are."""
+        count = len(self.classes_)
+        return in_blocks(self._duels, items, max(len(self.support_items_), count**2), 1 if count == 2 else count)
+
+    def _duels(self, items: Items) -> np.ndarray:
         kernel = self._kernel(self.similarity_.dissimilarity(items, self.support_items_), self.median_)
         owns = map(slice, np.cumsum(self.n_support_) - self.n_support_, np.cumsum(self.n_support_))
         pulls = np.stack([np.einsum("is,cs->ic", kernel[:, own], self.dual_coef_[:, own]) for own in owns], axis=1)

@@ -15,7 +15,7 @@ from gesl.edit.matching import Matcher
 from gesl.errors import InputError, check_choice, check_count, sample_notices
 from gesl.learn.transduction import expected_counts, likeliest_table, log_probabilities, matrix_work, step_work
 from gesl.model_selection.splits import Items, Labels, stratified_sample
-from gesl.models.base import saved_as, with_parameters
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.levenshtein import Levenshtein
 from gesl.models.pairing import PairPlan, make_pairs

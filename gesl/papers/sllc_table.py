@@ -135,7 +135,7 @@ def _score(fit: _Fit) -> dict[str, int]:
     points = POINTS_PER_CLASS if len(fit.train) > LARGE else MOST_POINTS  # or each fit would take minutes
     # An automatic λ keeps to small models, which would cost SLLC's rivals two or three points on Splice.
     path = replace(problem.path(points=points), most_points=math.inf)
-    model = path.model(path.cross_validated_step())
+    model = path.model(path.cross_validated()[0])
     correct = model.predict(fit.items[fit.test]) == fit.labels[fit.test]
     new = ~np.isin(fit.groups[fit.test], fit.groups[fit.train])
     counts = {"correct": correct, "new": new, "new_correct": correct & new}

@@ -119,7 +119,7 @@ def run_attempt(attempt: Attempt) -> list[list[Outcome]]:
 def _paths(attempt: Attempt, candidate: Similarity | Classifier, train: Dataset) -> list[ModelPath]:
     """A candidate is a whole classifier, or a fitted similarity that gets one."""
     if isinstance(candidate, Classifier):
-        return [path_of(clone(candidate), train.items, train.labels)]
+        return [path_of(clone(candidate), train)]
     if attempt.neighbours:
         return [OneModel(NeighboursClassifier(FrozenEstimator(candidate)).fit(train.items, train.labels))]
     seed, points = attempt.draw.seed, attempt.most_points

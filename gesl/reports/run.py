@@ -13,7 +13,7 @@ from gesl.inspection.space import PLOTTED_ITEMS, Space, confusion, weighted_poin
 from gesl.methods import settings_in_words
 from gesl.model_selection.measures import Accuracy
 from gesl.model_selection.splits import sample
-from gesl.models.base import settings_of
+from gesl.models.estimator import settings_of
 from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, part_with
 from gesl.plot.costs import cell_name, cost_map
 from gesl.plot.logos import logo_figure

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from gesl.choices import MEASURES
 from gesl.config import current_budget
-from gesl.errors import InputError, quoted
+from gesl.errors import InputError, check_choice, quoted
 from gesl.inspection.runs import ModelCurve
 from gesl.kinds.reading import Reading
 from gesl.model_file import classifier_from, json_text, models_as_rows, models_from_rows
+from gesl.models.codecs import CODECS
 
 _MOST_ESTIMATORS = 300
 _INDEX_TYPES = ("|u1", "<u2", "<u4")
@@ -47,6 +49,8 @@ def curve_bytes(curve: ModelCurve) -> bytes:
         "values": curve.values,
         "eligible": curve.eligible.tolist(),
         "correct": _packed(curve.correct),
+        "measure": curve.measure,
+        "credits": None if curve.measure == "accuracy" else CODECS["numbers"][0](curve.credits),
         "estimators": rows,
         "models": [estimators.index(model) for model in curve.models],
         "pairs": [[at, _packed(one.pairs_)] for at, one in enumerate(estimators) if "pairs_" in vars(one)],
@@ -68,9 +72,15 @@ def curve_from(content: bytes) -> ModelCurve:
         reading = Reading(**document["reading"])
         values, eligible = list(document["values"]), np.array(document["eligible"], bool)
         correct = _unpacked(*document["correct"]) > 0
-        if not models or {(len(values),), (len(correct),), eligible.shape} != {(len(models),)}:
+        measure = check_choice("measure", document["measure"], MEASURES)
+        credits = correct.astype(float) if measure == "accuracy" else CODECS["numbers"][1](document["credits"])
+        if (
+            not models
+            or credits.shape != correct.shape
+            or {(len(values),), (len(correct),), eligible.shape} != {(len(models),)}
+        ):
             raise ValueError("a run's models and scores do not match")
         for model in models:
             model.reading_ = reading
         sizes = np.array([model.size_.number for model in models])
-        return ModelCurve(values, sizes, correct, eligible, str(document["name"]), models)
+        return ModelCurve(values, sizes, correct, eligible, credits, measure, str(document["name"]), models)

@@ -17,7 +17,7 @@ from gesl.method import Method
 from gesl.methods import method_named
 from gesl.model_file import classifier_from, from_json
 from gesl.model_selection.splits import Parts
-from gesl.models.base import settings_of
+from gesl.models.estimator import settings_of
 from gesl.session.jobs import IDLE, Job, Jobs, publish
 from gesl.session.project import Bookmark, Filed, Opened, Project
 from gesl.session.record import Use, UseRecord

@@ -1,5 +1,6 @@
 """Would more data help? The best method, cross-validated again on ever smaller shares of each fold."""
 
+from gesl.choices import MEASURES
 from gesl.model_selection.measures import Accuracy
 from gesl.triaging.comparison import is_ahead, score_of
 from gesl.triaging.results import LearningCurve
@@ -23,16 +24,17 @@ def learning_curve(folds: Folds, results: list[Validated], learned: bool) -> Lea
     points[round(full)], score = best, score_of(folds, best)
     answer = _answer(folds, points) if learned else "Nothing suggests so, since nothing was learned so far."
     how = f"{score.name}, trained on a share of each fold's training items, with its settings chosen anew."
-    accuracies = [Accuracy.of(one.correct, folds.train.items) for one in points.values()]
-    return LearningCurve(answer, score, list(points), accuracies, how)
+    accuracies = [Accuracy.of(one.credits, folds.train, folds.measure) for one in points.values()]
+    return LearningCurve(answer, score, list(points), accuracies, how, folds.measure)
 
 
 def _answer(folds: Folds, points: dict[int, Validated]) -> str:
+    name = MEASURES[folds.measure]
     *_, quarter, half, full = [min(points), *points]
-    before, after = points[half].correct.mean(), points[full].correct.mean()
-    change = f"Going from {half:,} to {full:,} training items takes accuracy from {before:.1%} to {after:.1%}"
+    before, after = points[half].credits.mean(), points[full].credits.mean()
+    change = f"Going from {half:,} to {full:,} training items takes {name} from {before:.1%} to {after:.1%}"
     if after > 1 - _NOTHING:
-        return f"Hardly. With {full:,} training items accuracy is {after:.1%}, which leaves almost nothing to gain."
+        return f"Hardly. With {full:,} training items {name} is {after:.1%}, which leaves almost nothing to gain."
     if is_ahead(folds, points[full], points[half]):
         return f"{'Yes' if after - before >= _LITTLE else 'A little'}. {change}, more than chance explains."
     if after - before > _NOTHING and is_ahead(folds, points[full], points[quarter]):

@@ -11,7 +11,14 @@ from gesl.config import allowed_items, allowed_work, check_work
 from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
 from gesl.errors import Notice, sample_notices
-from gesl.model_selection.splits import TEST_SHARES, assign_parts, repeat_groups, stratified_sample
+from gesl.method import Settings
+from gesl.model_selection.splits import (
+    TEST_SHARES,
+    check_group_count,
+    parts_of,
+    repeat_groups,
+    stratified_sample,
+)
 from gesl.models.levenshtein import DistanceTable
 from gesl.triaging.results import Ref
 from gesl.tuning.folds import MATRIX_WORK, Folds, comparable_items
@@ -42,9 +49,9 @@ class Pool:
     def repeats(self) -> np.ndarray:
         return repeat_groups(self.data.items)
 
-    def folds(self, seed: int) -> Folds:
+    def folds(self, seed: int, aims: Settings | None = None) -> Folds:
         row_of = {identity_of(item): row for row, item in reversed(list(enumerate(self.data.items)))}
-        return Folds.of(self.train, seed, DistanceTable(row_of, self.distances))
+        return Folds.of(self.train, seed, DistanceTable(row_of, self.distances), aims)
 
     def seconds_a_pair(self) -> float:
         """On this thread's own clock, so that other work on the machine does not count."""
@@ -61,7 +68,8 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int) -> Pool:
     check_work("Comparing these items", _MATRICES * work * min(most, len(data)) ** 2, 0, "Shorten them.")
     affordable = max(most, int(allowed_work(MATRIX_WORK) / work / most))
 
-    parts = np.zeros(len(data)) if test else assign_parts(data.items, labels, TEST_SHARES, seed)
+    check_group_count(data, 2 if test else 3)
+    parts = np.zeros(len(data)) if test else parts_of(data, TEST_SHARES, seed)
     trainable, held_out = np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
     train, testable = trainable[stratified_sample(labels[trainable], most, seed)], test or data.take(held_out)
     tested = stratified_sample(testable.labels, min(allowed_items(MAX_TEST), affordable), seed)
@@ -69,11 +77,14 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int) -> Pool:
     others = np.random.default_rng(seed).permutation(np.setdiff1d(np.arange(len(data)), own))
     checked = np.concatenate([own, others[: max(0, min(allowed_items(MAX_CHECKED), affordable) - len(own))]])
 
-    pooled, test_part = replace(data.take(checked), images=None), replace(testable.take(tested), images=None)
+    pooled, test_part = (
+        replace(part, images=None, source=None, rows=None) for part in (data.take(checked), testable.take(tested))
+    )
     refs = [Ref(index) for index in checked.tolist()]
     if test:
         items, labels_too = pooled.items + test_part.items, pooled.required_labels() + test_part.required_labels()
-        pooled = replace(pooled, items=items, labels=labels_too)
+        groups = pooled.groups and pooled.groups + (test_part.groups or [test.name] * len(tested))
+        pooled = replace(pooled, items=items, labels=labels_too, groups=groups)
         refs += [Ref(index, in_test=True) for index in tested.tolist()]
     notices = [
         *sample_notices("The methods were trained on", len(train), len(trainable), "training items"),

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from gesl.data.dataset import Dataset
 from gesl.errors import Notice
+from gesl.inspection.evaluation import Evaluation
 from gesl.method import Method, Settings
 from gesl.model_selection.measures import Accuracy
 from gesl.models.base import Classifier
@@ -69,7 +70,7 @@ class Score:
     """One method. `estimator` is unfitted, with the `chosen` settings, and `model` is it as it was tested.
 
     `standing` is recommended, tied or behind. It and the fields after it are filled in once every method has been
-    cross-validated.
+    cross-validated. `cv` and `test` are accuracies, and `cv_score` and `test_score` are by the comparison's measure.
     """
 
     method: Method
@@ -77,8 +78,10 @@ class Score:
     estimator: Any
     settings: str
     cv: Accuracy
+    cv_score: Accuracy
     standing: str = ""
     test: Accuracy | None = None
+    test_score: Accuracy | None = None
     model: Classifier | None = None
     seconds: float | None = None
     notices: tuple[Notice, ...] = ()
@@ -106,10 +109,14 @@ class Score:
 
 @dataclass(frozen=True)
 class MethodComparison:
+    """`evaluation` breaks down the recommended method's test score."""
+
     answer: str
     scores: list[Score] = field(default_factory=list)
     how: str = ""
     learned: bool = False
+    measure: str = "accuracy"
+    evaluation: Evaluation | None = None
 
     @property
     def recommended(self) -> Score | None:
@@ -121,8 +128,8 @@ class MethodComparison:
             (
                 score.name,
                 score.standing,
-                str(score.cv),
-                str(score.test or ""),
+                str(score.cv_score),
+                str(score.test_score or ""),
                 score.size_in_words,
                 "" if score.seconds is None else f"{score.seconds:.2f}",
             )
@@ -133,13 +140,14 @@ class MethodComparison:
 
 @dataclass(frozen=True)
 class LearningCurve:
-    """One method's cross-validated accuracy, by the number of items that it was trained on."""
+    """One method's cross-validated accuracy, or other `measure`, by the number of items that it was trained on."""
 
     answer: str
     method: Score | None = None
     sizes: list[int] = field(default_factory=list)
     accuracies: list[Accuracy] = field(default_factory=list)
     how: str = ""
+    measure: str = "accuracy"
 
     @property
     def table(self) -> Evidence:
@@ -187,12 +195,22 @@ class Triage:
     def item(self, ref: Ref) -> Any:
         return self.source(ref).items[ref.index]
 
+    def number_of(self, index: int) -> str:
+        """An item's number, from 1, with its identifier and other columns."""
+        return " · ".join(filter(None, (str(index + 1), self.data.details(index, 2))))
+
     def suspects_table(self, limit: int, neighbours: int) -> Evidence:
         """The worst `limit`, each followed by its nearest `neighbours` and their labels."""
         labels, ranked = self.data.required_labels(), self.suspects.ranked[:limit] if self.suspects else []
         rows = tuple(
             (
-                *(one.index + 1, Ref(one.index), one.label, one.likelier, f"{one.margin:.2f}"),
+                *(
+                    self.number_of(one.index) if self.data.columns else one.index + 1,
+                    Ref(one.index),
+                    one.label,
+                    one.likelier,
+                    f"{one.margin:.2f}",
+                ),
                 *(cell for other in one.neighbours[:neighbours] for cell in (Ref(other), labels[other])),
             )
             for one in ranked

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gesl.data.dataset import Dataset
-from gesl.model_selection.splits import assign_parts, sample
-from gesl.theory.certificate import SIGNIFICANCE, paired_p_value
+from gesl.model_selection.measures import differ
+from gesl.model_selection.splits import parts_of, sample
 from gesl.triaging.results import Finding, Level
 from gesl.triaging.soundness import evidence
 from gesl.work import report
@@ -33,7 +33,7 @@ def _correct_by(values: np.ndarray, classes: np.ndarray, folds: np.ndarray) -> n
 def shortcuts(data: Dataset, seed: int) -> Finding:
     data = sample(data, _MAX_ITEMS, seed)
     classes = np.unique(data.required_labels(), return_inverse=True)[1]
-    folds = assign_parts(data.items, classes, [1] * _FOLDS, seed)
+    folds = parts_of(data, [1] * _FOLDS, seed)
     properties = data.item_kind.properties(data.items, data.features)
     correct = {}
     for done, (name, values) in enumerate(properties.items()):
@@ -45,7 +45,7 @@ def shortcuts(data: Dataset, seed: int) -> Finding:
     figures = f"{best.mean():.1%} of the items, against {guess.mean():.1%} for the majority class"
 
     level: Level
-    if removed < _HINTS or paired_p_value(best, guess) >= SIGNIFICANCE:
+    if removed < _HINTS or not differ(best, guess, data):
         level, answer = "fine", f"No short cut was found. The best, {ranked[0]} alone, is right for {figures}."
     else:
         name = ranked[0][0].upper() + ranked[0][1:]

@@ -69,9 +69,20 @@ def copies_of(data: Dataset) -> dict[Hashable, list[int]]:
     return dict(copies)
 
 
+def _within_groups(data: Dataset, copies: dict[Hashable, list[int]]) -> Iterable[list[int]]:
+    """An item that two groups share is no repeat."""
+    if data.groups is None:
+        return copies.values()
+    parted = defaultdict(list)
+    for item, indices in copies.items():
+        for index in indices:
+            parted[item, data.groups[index]].append(index)
+    return parted.values()
+
+
 def repeats(data: Dataset, copies: dict[Hashable, list[int]]) -> Finding:
     """`indices` are the later copies, so that dropping them leaves one of each."""
-    groups = sorted((group for group in copies.values() if len(group) > 1), key=len, reverse=True)
+    groups = sorted((group for group in _within_groups(data, copies) if len(group) > 1), key=len, reverse=True)
     if not groups:
         return Finding("Repeats", "fine", "No item is repeated.")
     later = tuple(sorted(index for group in groups for index in group[1:]))
@@ -102,7 +113,7 @@ def leaks(data: Dataset, copies: dict[Hashable, list[int]], test: Dataset) -> Fi
     labels, test_labels = data.required_labels(), test.required_labels()
     answer = (
         f"The training file also holds {len(found):,} of the {len(test):,} test items, which flatters the test "
-        "accuracy. Remove them from one of the files."
+        "accuracy, unless new data will repeat items as often. The breakdown scores seen and new items apart."
     )
     rows = ((Ref(at, True), at + 1, test_labels[at], group[0] + 1, labels[group[0]]) for at, group in found.items())
     table = evidence(("Item", "Test no.", "Test label", "Training no.", "Training label"), rows)
@@ -126,7 +137,9 @@ def near_repeats(pool: Pool) -> Finding:
         answer += f" The labels differ in {counted(clashing, 'such pair')}."
     if leaking := sum(refs[row].in_test for row in rows):
         answer += f" The test file holds {leaking:,} of them, each close to a training item."
-    many = max(len(rows) / len(refs), leaking / max(1, len(pool.test))) >= _MANY_NEAR_REPEATS
+    many = (
+        pool.data.groups is None and max(len(rows) / len(refs), leaking / max(1, len(pool.test))) >= _MANY_NEAR_REPEATS
+    )
     level: Level = "warning" if many else "note"
     if many:
         answer += " So many flatter any accuracy, if new items will be less familiar."

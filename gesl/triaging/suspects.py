@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import clone
 
 from gesl.errors import counted
+from gesl.model_selection.splits import units_of
 from gesl.models.base import Classifier
 from gesl.models.levenshtein import reading_distances
 from gesl.parallel import run_fits
@@ -24,7 +25,7 @@ def _margins(
     fold, rows = task
     train, judged = folds.rest(fold), pool.data.take(rows)
     with reading_distances(folds.table):
-        model = clone(estimator).fit(train.items, train.labels)
+        model = clone(estimator).fit(train.items, train.labels, groups=train.groups)
         scores = model.decision_function(judged.items)
     scores = np.column_stack([-scores, scores]) / 2 if scores.ndim == 1 else scores
     is_own = np.array(judged.labels)[:, None] == model.classes_
@@ -42,15 +43,16 @@ def _neighbours(pool: Pool, row: int) -> tuple[int, ...]:
 def suspects(pool: Pool, folds: Folds, results: list[Validated]) -> Suspects:
     """By the SVM or the logistic regression, whichever validated better, since their scores are finely graded."""
     judges = [one for one in results if one.method.role in ("svm", "linear")]
-    judge = max(judges, key=lambda one: one.correct.sum())
+    judge = max(judges, key=lambda one: one.credits.sum())
     if not beats_guessing(folds, judge, next(one for one in results if one.method.role == "majority")):
         return Suspects("None can be singled out, since the models that would judge them do no better than guessing.")
 
-    # An item outside the training sample goes to a fold too: that of its repeats, if it has any there.
+    # An item outside the training sample goes to a fold too: that of its repeats or its group, if it has any there.
     checked = sum(not ref.in_test for ref in pool.refs)
     fold_of = np.arange(len(pool.refs)) % folds.count
-    fold_of[pool.repeats[: len(folds.train)]] = folds.of_item
-    tasks = [(fold, np.flatnonzero(fold_of[pool.repeats[:checked]] == fold)) for fold in range(folds.count)]
+    units = units_of(pool.data.items, pool.data.groups)
+    fold_of[units[: len(folds.train)]] = folds.of_item
+    tasks = [(fold, np.flatnonzero(fold_of[units[:checked]] == fold)) for fold in range(folds.count)]
     score, labels = score_of(folds, judge), pool.data.required_labels()
     judged = list(run_fits(partial(_margins, pool, folds, score.estimator), tasks, "Judging the labels"))
     ranked = [

@@ -12,9 +12,10 @@ from gesl.cache import caching
 from gesl.config import allowed_items, allowed_work
 from gesl.data.dataset import Dataset
 from gesl.errors import InputError, is_auto
-from gesl.method import Method, Settings
+from gesl.method import Method, Settings, aims_in
 from gesl.model_selection.curves import Curve, choose
-from gesl.model_selection.splits import assign_parts, check_classes, repeat_groups, sample
+from gesl.model_selection.measures import measure_of
+from gesl.model_selection.splits import check_classes, check_group_count, parts_of, repeat_groups, sample
 from gesl.models.base import Classifier, OneModel, path_of
 from gesl.models.levenshtein import DistanceTable, reading_distances
 from gesl.parallel import run_fits
@@ -41,17 +42,23 @@ def comparable_items(data: Dataset) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """`of_item` is each training item's fold. A `table` spares the methods their edit distances."""
+    """`of_item` is each training item's fold. A `table` spares the methods their edit distances.
+
+    Every method is given the `aims`, and judged by their `measure`.
+    """
 
     train: Dataset
     of_item: np.ndarray
     seed: int
-    table: DistanceTable | None = None
+    table: DistanceTable | None
+    aims: Settings
+    measure: str
 
     @classmethod
-    def of(cls, train: Dataset, seed: int, table: DistanceTable | None = None) -> "Folds":
+    def of(cls, train: Dataset, seed: int, table: DistanceTable | None = None, aims: Settings | None = None) -> "Folds":
         """Five folds, or three where the work is large."""
-        labels = np.array(train.required_labels())
+        labels, aims = np.array(train.required_labels()), aims or {}
+        check_group_count(train, 2)
         distinct = np.unique(repeat_groups(train.items), return_index=True)[1]
         sizes = np.sort(np.unique(labels[distinct], return_counts=True)[1])
         # One item of each class may have gone to the test part.
@@ -61,13 +68,16 @@ class Folds:
             )
         work = train.item_kind.pair_work(train.items) * len(train) ** 2
         is_quick = work <= allowed_work(_FIVE_FOLD_WORK) and len(train) * len(sizes) <= allowed_work(_FIVE_FOLD_SCORES)
-        count = min(5 if is_quick else 3, sizes[-1])
-        folds = cls(train, assign_parts(train.items, labels, [1] * count, seed), seed, table)
+        count, measure = min(5 if is_quick else 3, sizes[-1]), measure_of(aims.get("measure", AUTO), train)
+        folds = cls(
+            train, np.unique(parts_of(train, [1] * count, seed), return_inverse=True)[1], seed, table, aims, measure
+        )
         try:
             for fold in range(folds.count):
                 check_classes(folds.rest(fold).required_labels())
         except InputError:
-            raise InputError("Too many classes have too few items to tell. Join them, or leave them out.") from None
+            units = "items" if train.groups is None else "groups"
+            raise InputError(f"Too many classes have too few {units} to tell. Join them, or leave them out.") from None
         return folds
 
     @property
@@ -89,11 +99,12 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Validated:
-    """`settings` include what the folds chose. `correct` is out of fold, for each training item."""
+    """`settings` include what the folds chose. `correct` and `credits` are out of fold, for each training item."""
 
     method: Method
     settings: Settings
     correct: np.ndarray
+    credits: np.ndarray
     size: float
 
 
@@ -110,11 +121,12 @@ def _curves(folds: Folds, task: tuple[Entry, int]) -> list[Curve | None] | Input
 
     def curve(candidate: Settings) -> Curve | None:
         report(method.title)
-        model = method.build(**entry.settings | candidate, random_state=folds.seed)
+        model = method.build(**folds.aims | entry.settings | candidate, random_state=folds.seed)
         try:
             if method.folds_share_path and is_auto(entry.settings.get(method.along or "", AUTO)):
-                return Curve.of(path_of(model, train.items, train.labels), held.items, held.labels)
-            return Curve.of(OneModel(model.fit(train.items, train.labels)), held.items, held.labels)
+                return Curve.of(path_of(model, train), held.items, held.labels, folds.measure)
+            model.fit(train.items, train.labels, groups=train.groups)
+            return Curve.of(OneModel(model), held.items, held.labels, folds.measure)
         except InputError as error:
             refusals.append(error)
             return None
@@ -131,14 +143,17 @@ def _validated(folds: Folds, entry: Entry, by_fold: Sequence[Any]) -> Validated 
     tried = zip(entry.method.candidates(entry.settings), zip(*by_fold, strict=True), strict=True)
     curves = [(candidate, Curve.joined(own)) for candidate, own in tried if all(own)]
     owners = [candidate for candidate, curve in curves for _ in curve.values]
-    sizes, eligible, correct = (
-        np.concatenate([getattr(curve, part) for _, curve in curves]) for part in ("sizes", "eligible", "correct")
+    sizes, eligible, correct, credits = (
+        np.concatenate([getattr(curve, part) for _, curve in curves])
+        for part in ("sizes", "eligible", "correct", "credits")
     )
-    correct = correct[:, np.argsort(np.argsort(folds.of_item, kind="stable"))]
-    steps = [choose(correct[:, folds.of_item != fold].mean(axis=1), sizes, eligible) for fold in range(folds.count)]
-    best, out_of_fold = choose(correct.mean(axis=1), sizes, eligible), np.array(steps)[folds.of_item]
-    answers = correct[out_of_fold, np.arange(len(folds.train))]
-    return Validated(entry.method, entry.settings | owners[best], answers, float(sizes[best]))
+    places = np.argsort(np.argsort(folds.of_item, kind="stable"))
+    steps = [
+        choose(credits[:, places[folds.of_item != fold]].mean(axis=1), sizes, eligible) for fold in range(folds.count)
+    ]
+    best, out_of_fold = choose(credits.mean(axis=1), sizes, eligible), (np.array(steps)[folds.of_item], places)
+    settings = folds.aims | entry.settings | owners[best]
+    return Validated(entry.method, settings, correct[out_of_fold], credits[out_of_fold], float(sizes[best]))
 
 
 def cross_validate(folds: Folds, entries: Sequence[Entry]) -> list[Validated | InputError]:
@@ -151,9 +166,9 @@ def fit_method(method: Method, settings: Settings, train: Dataset, seed: int) ->
     with caching():
         if len(method.candidates(settings)) > 1:
             with watch_as("Choosing the settings", 0, 1):
-                folds = Folds.of(sample(train, comparable_items(train), seed), seed)
+                folds = Folds.of(sample(train, comparable_items(train), seed), seed, aims=aims_in(settings))
                 (outcome,) = cross_validate(folds, [Entry(method, settings)])
             if isinstance(outcome, InputError):
                 raise outcome
             settings = outcome.settings
-        return method.build(**settings, random_state=seed).fit(train.items, train.labels)
+        return method.build(**settings, random_state=seed).fit(train.items, train.labels, groups=train.groups)

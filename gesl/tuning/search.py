@@ -1,7 +1,7 @@
 """Trials of a method's settings, each along λ if it has one, on items that it was not trained on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -20,12 +20,13 @@ from gesl.kinds.vectors import column_names
 from gesl.method import Method, Settings
 from gesl.model_selection.curves import Curve, choose, smoothed
 from gesl.model_selection.measures import label_array
-from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample, taken
+from gesl.model_selection.splits import Groups, Items, Labels, assign_parts, stratified_sample, taken
 from gesl.models.base import Classifier, OneModel
-from gesl.models.inputs import encode_labels
 from gesl.models.landmark_path import MAX_ROWS, LandmarkProblem
 from gesl.models.landmarks import LandmarkClassifier
+from gesl.models.training_set import TrainingSet
 from gesl.parallel import run_fits
+from gesl.settings import AUTO
 from gesl.work import watch_as
 
 Validation = tuple[Items, Labels]
@@ -43,7 +44,8 @@ _HALVINGS = 5
 class Trial:
     """One choice of `settings`, tried while the search `varied` one of them (or none), and its results at each λ.
 
-    Over folds, sizes and accuracies are means. It is judged by its best model of at most `max_size` points.
+    Over folds, sizes and `accuracies`, which are by the search's measure, are means.
+    It is judged by its best model of at most `max_size` points.
     A method without λ has one model, and NaN in `lams`.
     """
 
@@ -79,6 +81,7 @@ class _Fold(NamedTuple):
     targets: np.ndarray
     held_items: Items
     held_targets: np.ndarray
+    groups: np.ndarray | None
 
 
 class _Task(NamedTuple):
@@ -88,6 +91,7 @@ class _Task(NamedTuple):
     fold: _Fold
     lam_share: float
     size: int | None
+    measure: str
 
 
 def _try_in_turn(task: _Task) -> list[Curve]:
@@ -97,20 +101,32 @@ def _try_in_turn(task: _Task) -> list[Curve]:
 
 
 def _curve(model: Classifier, task: _Task) -> Curve:
-    items, targets, held_items, held_targets = task.fold
+    items, targets, held_items, held_targets, groups = task.fold
     if task.size is None:
         scaled = {"lam": float(model.lam) * task.lam_share} if isinstance(model, LandmarkClassifier) else {}
-        return Curve.of(OneModel(clone(model).set_params(**scaled).fit(items, targets)), held_items, held_targets)
-    path = LandmarkProblem.of(model, items, targets).path([lam * task.lam_share for lam in LADDER], size=task.size)
+        fitted = clone(model).set_params(**scaled).fit(items, targets, groups=groups)
+        return Curve.of(OneModel(fitted), held_items, held_targets, task.measure)
+    path = LandmarkProblem.of(model, items, targets, groups).path(
+        [lam * task.lam_share for lam in LADDER], size=task.size
+    )
     # Refitting many points is slow, and pointless once it has begun to overfit.
-    return Curve.of(path, held_items, held_targets, _SMALLEST_LIMIT if model.refit_share < 1 else math.inf)
+    return Curve.of(
+        path, held_items, held_targets, task.measure, _SMALLEST_LIMIT if model.refit_share < 1 else math.inf
+    )
 
 
 class Search:
     """Varies one setting of a method at a time, from the best so far. The `fixed` ones include the seed."""
 
     def __init__(
-        self, method: Method, fixed: Settings, X: Items, y: Labels, validation: Validation | None, max_size: int | None
+        self,
+        method: Method,
+        fixed: Settings,
+        X: Items,
+        y: Labels,
+        validation: Validation | None,
+        max_size: int | None,
+        groups: Groups = None,
     ) -> None:
         self.max_size = None if max_size is None else check_count("max_size", max_size)
         self.seeks_lam = method.along == "lam" and "lam" not in fixed
@@ -124,21 +140,36 @@ class Search:
         kind, seed = kind_of(X), fixed["random_state"]
         self.method, self.fixed, self.items = method, fixed, kind.check(X)
         self.training = X if column_names(X) else self.items, y
-        classes, targets = encode_labels(y, len(self.items))
+        whole = TrainingSet.of(X, self.items, y, None, groups, fixed.get("measure", AUTO), fixed.get("class_weight"))
+        classes, targets, self.groups, self.measure = whole.classes, whole.targets, whole.groups, whole.measure
+        # The folds' models know the classes by number.
+        weights = fixed.get("class_weight")
+        self._of_folds = {"class_weight": dict(enumerate(whole.class_weights))} if isinstance(weights, Mapping) else {}
         affordable = int((allowed_work(_MATRIX_WORK) / kind.pair_work(self.items)) ** 0.5)
         chosen = stratified_sample(targets, min(allowed_items(_MOST_ITEMS), max(_FEWEST_ITEMS, affordable)), seed)
-        self.sample, self.sample_targets = taken(self.items, chosen), targets[chosen]
+        sample = whole.take(chosen)
+        self.sample, self.sample_targets, self._sample_groups = sample.items, sample.targets, sample.groups
         self.folds = self._own_folds(seed) if validation is None else [self._given_fold(kind, X, classes, validation)]
         self.limit = max_size or max(_SMALLEST_LIMIT, int(len(chosen) * _LARGEST_SHARE))
         self.trials: list[Trial] = []
 
     def _own_folds(self, seed: int) -> list[_Fold]:
-        items, targets = self.sample, self.sample_targets
-        parts = assign_parts(items, targets, [1] * _FOLDS, seed)
+        items, targets, groups = self.sample, self.sample_targets, self._sample_groups
+        parts = assign_parts(items, targets, [1] * _FOLDS, seed, groups)
         sides = [(np.flatnonzero(parts != part), np.flatnonzero(parts == part)) for part in range(_FOLDS)]
         if any(not len(held) or (np.bincount(targets[rest]) > 1).sum() < 2 for rest, held in sides):
-            raise InputError(f"{counted(len(items), 'item')} are too few to tune on. Give 5 different ones a class.")
-        return [_Fold(taken(items, rest), targets[rest], taken(items, held), targets[held]) for rest, held in sides]
+            units = "ones" if groups is None else "groups"
+            raise InputError(f"{counted(len(items), 'item')} are too few to tune on. Give 5 different {units} a class.")
+        return [
+            _Fold(
+                taken(items, rest),
+                targets[rest],
+                taken(items, held),
+                targets[held],
+                None if groups is None else groups[rest],
+            )
+            for rest, held in sides
+        ]
 
     def _given_fold(self, kind: Kind, X: Items, classes: np.ndarray, validation: Validation) -> _Fold:
         if not isinstance(validation, tuple | list) or len(validation) != 2 or isinstance(validation[0], str):
@@ -148,7 +179,7 @@ class Search:
         if len(items) != len(targets) or not (targets >= 0).any():
             raise InputError("The validation items need a label each, of the training classes. Check both.")
         chosen = stratified_sample(targets, allowed_items(_MOST_ITEMS), 0)
-        return _Fold(self.sample, self.sample_targets, taken(items, chosen), targets[chosen])
+        return _Fold(self.sample, self.sample_targets, taken(items, chosen), targets[chosen], self._sample_groups)
 
     def build(self, settings: Settings) -> Classifier:
         return self.method.build(**self.fixed | settings)
@@ -164,14 +195,16 @@ class Search:
         if size and near_best and not self.max_size:
             size = min(size, max(_SMALLEST_LIMIT, int(1.5 * self.best.sizes[self.best.step])))
         tasks = [
-            _Task([*map(self.build, own)], fold, self._lam_share(fold), size) for own in tried for fold in self.folds
+            _Task([self.build(one | self._of_folds) for one in own], fold, self._lam_share(fold), size, self.measure)
+            for own in tried
+            for fold in self.folds
         ]
         results = iter(list(run_fits(_try_in_turn, tasks, "Tuning")))
         for own in tried:
             for settings, curves in zip(own, zip(*islice(results, len(self.folds)), strict=True), strict=True):
                 curve = Curve.joined(curves)
                 lams = np.array(LADDER[: len(curve.values)] if size else [self.fixed.get("lam", math.nan)])
-                self.trials.append(Trial(name, settings, lams, curve.sizes, curve.accuracies, self.max_size))
+                self.trials.append(Trial(name, settings, lams, curve.sizes, curve.scores, self.max_size))
 
     def _lam_share(self, fold: _Fold) -> float:
         """The loss is a sum, so fewer items need a smaller λ for a model of the same size.
@@ -203,8 +236,10 @@ class Search:
         with caching():
             if self.max_size:
                 with watch_as("Finding the largest model within the size", 0, 1):
-                    model.set_params(lam=_lam_within(LandmarkProblem.of(model, *self.training), lam, self.max_size))
-            return model.fit(*self.training)
+                    model.set_params(
+                        lam=_lam_within(LandmarkProblem.of(model, *self.training, self.groups), lam, self.max_size)
+                    )
+            return model.fit(*self.training, groups=self.groups)
 
 
 def _lam_within(problem: LandmarkProblem, lam: float, max_size: int) -> float:

@@ -11,8 +11,9 @@ from gesl.errors import Notice, is_auto, sample_notices
 from gesl.kinds import kind_of
 from gesl.method import Method, Settings, each
 from gesl.methods import all_settings, method_named
-from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import Classifier, settings_of
+from gesl.model_selection.splits import Groups, Items, Labels
+from gesl.models.base import Classifier
+from gesl.models.estimator import settings_of
 from gesl.models.inputs import RandomState, seed_of
 from gesl.models.landmarks import LandmarkClassifier
 from gesl.settings import AUTO
@@ -33,13 +34,13 @@ class Tuning:
 
     @property
     def accuracy(self) -> float:
-        """On the validation items, over this λ and its neighbours. They chose the settings, so it flatters a little."""
+        """By the model's measure, over this λ and its neighbours. The same items chose it, so it flatters a little."""
         return self.best.accuracy
 
 
 def tune(
     X: Items, y: Labels, validation: Validation | None = None, max_size: int | None = None,
-    random_state: RandomState = None, *, method: str | None = None, **fixed: Any,
+    random_state: RandomState = None, *, method: str | None = None, groups: Groups = None, **fixed: Any,
 ) -> Tuning:  # fmt: skip
     """Search for the settings that do best on validation items, one at a time, and train on `X` with them.
 
@@ -52,8 +53,10 @@ def tune(
         Asks for the best model of at most so many reasonable points.
     method : str, optional
         Any of `gesl fit --method`. The default is "gesl", and "sllc" for vectors.
+    groups : sequence, optional
+        Each item's group, which no fold parts.
     **fixed
-        Settings that are not searched, unless they are "auto".
+        Settings that are not searched, unless they are "auto". `measure` names what the search goes by.
 
     Examples
     --------
@@ -62,7 +65,9 @@ def tune(
     (True, ['lam', 'refit_share', 'shape'])
     """
     with caching(), limit_threads(fixed.get("n_jobs")):
-        search = searched(method_named(method, kind_of(X).name), X, y, validation, max_size, random_state, fixed)
+        search = searched(
+            method_named(method, kind_of(X).name), X, y, validation, max_size, random_state, fixed, groups
+        )
         with watch_as("Training with the best settings", 0.9, 1):
             model = search.fitted()
     along = search.method.along
@@ -79,10 +84,11 @@ def searched(
     max_size: int | None,
     random_state: RandomState,
     fixed: Settings,
+    groups: Groups = None,
 ) -> Search:
     fixed = {name: value for name, value in fixed.items() if not is_auto(value)}
     method.build(**fixed)  # so that a setting that it lacks is refused before any work
-    search = Search(method, fixed | {"random_state": seed_of(random_state)}, X, y, validation, max_size)
+    search = Search(method, fixed | {"random_state": seed_of(random_state)}, X, y, validation, max_size, groups)
     proposals = {one.name: each(*one.grid) for one in method.settings if one.grid} | method.search
     names = [name for name in proposals if name not in search.fixed]
     if search.max_size:

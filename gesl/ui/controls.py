@@ -9,7 +9,7 @@ from gesl.data.demos import DEMOS
 from gesl.errors import is_auto
 from gesl.inspection.runs import Request, Result
 from gesl.methods import methods_for
-from gesl.models.base import settings_of
+from gesl.models.estimator import settings_of
 from gesl.session.session import Session
 from gesl.session.versions import Origin, Version
 from gesl.settings import AUTO, Setting, capitalised

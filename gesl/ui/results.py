@@ -15,7 +15,8 @@ from gesl.kinds import kind_named
 from gesl.methods import settings_in_words
 from gesl.model_file import reading_of
 from gesl.model_selection.splits import sample
-from gesl.models.base import Classifier, settings_of
+from gesl.models.base import Classifier
+from gesl.models.estimator import settings_of
 from gesl.models.protocols import Capability, CountsWeights, HasPoints, part_with
 from gesl.paths import page_file
 from gesl.session.session import Opened, Session

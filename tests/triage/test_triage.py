@@ -13,7 +13,7 @@ from gesl import Dataset, InputError
 from gesl.method import Method
 from gesl.methods import METHODS, methods_for
 from gesl.model_selection.measures import Accuracy
-from gesl.models.base import with_parameters
+from gesl.models.estimator import with_parameters
 from gesl.models.linear import MajorityClassifier
 from gesl.settings import Setting
 from gesl.triaging.pool import pool_of

@@ -1,20 +1,21 @@
 """The estimator."""
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from gesl.choices import POINT_COUNTS
 from gesl.edit.alphabet import Coded, encode
 from gesl.edit.fragment_kernels import MARKS
-from gesl.edit.items import Item, as_item, as_items, form_of
+from gesl.edit.items import Item, as_items, form_of
 from gesl.errors import check_count, is_auto
 from gesl.kinds.reading import Reading
 from gesl.learn.blas import one_blas_thread
-from gesl.learn.calibration import by_class, probabilities
-from gesl.models.base import Classifier, Size, as_decisions, saved_as, with_parameters
+from gesl.model_selection.splits import Groups
+from gesl.models.base import Classifier, Size
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.profiles.explanation import ProfileExplanation
 from gesl.models.profiles.fragments import LONGEST, Fragments
 from gesl.models.profiles.scorer import Scorer
@@ -22,6 +23,7 @@ from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, P
 from gesl.models.profiles.training import PointPath, Training
 from gesl.models.profiles.validation import OutOfFold
 from gesl.models.similarity import check_form, reading_for
+from gesl.models.training_set import TrainingSet
 from gesl.work import using_n_jobs
 
 
@@ -45,7 +47,6 @@ class _Fitted:
     longest_fragment_: int
     fragment_weights_: np.ndarray
     intercept_: np.ndarray
-    sharpness_: float
     validation_: np.ndarray
 
 
@@ -68,6 +69,8 @@ class ProfileClassifier(Classifier, _Fitted):
         The most threads to use. The model is the same on any number.
     random_state : int, optional
         Draws the candidates for points, and the samples of a large data set.
+    measure, class_weight
+        As in `LandmarkClassifier`.
 
     Attributes
     ----------
@@ -99,31 +102,30 @@ class ProfileClassifier(Classifier, _Fitted):
     saved_fields = saved_as(
         labels="classes reasonable_labels", items="reasonable_items", text="form", texts="alphabet", notices="notices",
         count="n_points stride longest_fragment", counts="reasonable_points alignments fragment_keys",
-        number="fragments lam decay near sharpness", numbers="step_weights fragment_weights intercept validation",
+        number="fragments lam decay near", numbers="step_weights fragment_weights intercept validation",
     )  # fmt: skip
     main_settings = ("n_points", "fragments")
 
     @using_n_jobs
     @one_blas_thread()
-    def fit(self, X: Any, y: Any) -> Self:
+    def _fit(self, given: TrainingSet) -> dict[str, Any]:
         count = None if is_auto(self.n_points) else check_count("n_points", self.n_points)
-        training = Training(self, X, y, count)
-        self.take_on(training.attributes(training.search.with_points(count) if count else training.search.best()))
-        return self
+        training = Training(self, given, count)
+        return training.attributes(training.search.with_points(count) if count else training.search.best())
 
     @using_n_jobs
     @one_blas_thread()
-    def fit_path(self, X: Any, y: Any, including: int | None = None) -> PointPath:
+    def fit_path(self, X: Any, y: Any, including: int | None = None, groups: Groups = None) -> PointPath:
         """A model for each usual number of points, and for the number `including`."""
         asked = None if including is None else check_count("n_points", including)
-        training = Training(self, X, y, asked)
+        training = Training(self, self.training_set(X, y, groups=groups), asked)
         most = min(training.sizes.points, len(training.searched))
         counts = sorted({min(count, most) for count in POINT_COUNTS} | ({asked} if asked else set()))
         return PointPath(counts, [training.model_with(count) for count in counts])
 
-    def take_on(self, attributes: dict[str, Any]) -> None:
-        self.__dict__.update(attributes)
-        self.__dict__.pop("scorer", None)
+    def take_on(self, training: TrainingSet, attributes: dict[str, Any]) -> Self:
+        vars(self).pop("scorer", None)
+        return super().take_on(training, attributes)
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -133,31 +135,35 @@ class ProfileClassifier(Classifier, _Fitted):
         fragments = Fragments(self.fragment_keys_, len(self.alphabet_), self.longest_fragment_)
         return Scorer(Profiles(steps, self.step_weights_), fragments, self.fragment_weights_, self.intercept_)
 
+    def _checked(self, X: Any) -> list[Item]:
+        check_form((items := as_items(X))[:1], self.form_)
+        return items
+
     def coded(self, X: Any) -> Coded:
         """New items, checked, and in the codes of the `scorer`."""
-        check_is_fitted(self)
-        check_form((items := as_items(X))[:1], self.form_)
+        return self._coded(self.prepared(X))
+
+    def _coded(self, items: Any) -> Coded:
         return encode(self.alphabet_, self.reasonable_items_, items)[1]
 
     @using_n_jobs
-    def decision_function(self, X: Any) -> np.ndarray:
-        """One score an item for two classes, where positive favours `classes_[1]`; else one for each class."""
-        items = self.coded(X)
-        return as_decisions(self.scorer.scores(items))
+    def _scores(self, items: Any) -> np.ndarray:
+        return self.scorer.scores(self._coded(items))
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Items × `classes_`, calibrated on training items that were left out."""
-        return probabilities(self.decision_function(X).reshape(-1, len(self.intercept_)), self.sharpness_)
+    def column_shares(self, item: Any, label: Hashable) -> dict[str, float]:
+        """Exactly: each is the sum of its symbols' shares."""
+        return self.explain(item).columns_for(label)
 
     def explain(self, item: Any) -> ProfileExplanation:
         """Why `item` gets its prediction: the exact share of each of its symbols, and of each point."""
-        coded = self.coded([item := as_item(item)])
+        alone = as_items(self.prepared([item]))
+        coded = self._coded(alone)
         scores, (places, nearness) = self.scorer.scores(coded), self.scorer.profiles.steps.scripts(coded)
         classes = self.classes_.tolist()
         return ProfileExplanation(
-            item, classes[by_class(scores).argmax()], float(scores[0, 0]) if len(classes) == 2 else scores[0],
-            dict(zip(classes, probabilities(scores, self.sharpness_)[0].tolist(), strict=True)),
-            self.classes_, self.reasonable_items_, nearness[0], self.scorer, coded, places,
+            alone[0], self.predict(alone).tolist()[0], float(scores[0, 0]) if len(classes) == 2 else scores[0],
+            dict(zip(classes, self.calibration_.probabilities(scores)[0].tolist(), strict=True)),
+            self.classes_, self.reasonable_items_, nearness[0], self.scorer, coded, places, self.reading_,
         )  # fmt: skip
 
     @property
@@ -194,7 +200,7 @@ class ProfileClassifier(Classifier, _Fitted):
             and len(self.alphabet_) == len({*self.alphabet_})
             and (ways == {BY_EDITS} or (ways <= {FROM_START, FROM_END} and self.form_ != "trees"))
             and self.stride_ in (1, STRIDE)
-            and min(self.decay_, self.sharpness_) >= 0
+            and self.decay_ >= 0
             and outcomes in range(5, 2 * len(self.alphabet_) + 4, 2)
             and (knots, depth) == (self.scorer.profiles.steps.first_knots[-1], columns)
             and 3 <= self.longest_fragment_ <= LONGEST

@@ -9,7 +9,10 @@ import numpy as np
 from gesl.edit.alphabet import Coded
 from gesl.edit.items import Item, symbols_of
 from gesl.edit.script import Step, steps_of
-from gesl.errors import InputError, check_count, listed, quoted
+from gesl.errors import check_count
+from gesl.kinds.joined import columns_of
+from gesl.kinds.reading import Reading
+from gesl.models.inputs import class_place
 from gesl.models.profiles.scorer import Scorer
 
 
@@ -38,10 +41,7 @@ class WeightedStep(NamedTuple):
 
 def column_for(label: Hashable, classes: np.ndarray) -> np.ndarray:
     """Multiplies the last axis of a model's weights into those that speak for one class."""
-    known = classes.tolist()
-    if label not in known:
-        raise InputError(f"There is no class {quoted(label)}. Choose from: {listed(known)}.")
-    return np.array([[-1.0], [1.0]] if len(known) == 2 else np.eye(len(known)))[known.index(label)]
+    return np.array([[-1.0], [1.0]] if len(classes) == 2 else np.eye(len(classes)))[class_place(label, classes)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,19 @@ class ProfileExplanation:
     _scorer: Scorer = field(repr=False)
     _coded: Coded = field(repr=False)
     _places: np.ndarray = field(repr=False)
+    _reading: Reading | None = field(repr=False)
+
+    @property
+    def columns(self) -> dict[str, float]:
+        """For an item made of several columns, each one's share in the score for the predicted class."""
+        return self.columns_for(self.prediction)
+
+    def columns_for(self, label: Hashable) -> dict[str, float]:
+        if not (self._reading and self._reading.joined):
+            return {}
+        owners, names = columns_of(symbols_of(self.item), self._reading), self._reading.joined
+        shares = np.bincount(np.array(owners, np.int64), self.shares_for(label).symbols, len(names))
+        return dict(zip(names, shares.tolist(), strict=True))
 
     @property
     def shares(self) -> Shares:

@@ -9,14 +9,16 @@ import numpy as np
 from gesl.choices import FRAGMENT_WEIGHTS
 from gesl.edit.alphabet import Coded
 from gesl.errors import counted
-from gesl.learn.calibration import calibrate
+from gesl.learn.calibration import calibrate, calibrate_with_offsets
 from gesl.learn.gram import centred_gram
+from gesl.learn.path import class_signs
 from gesl.learn.squared_hinge import INTERCEPT, leave_one_out
 from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.points import Medoids
 from gesl.models.profiles.sizing import MOST_POINTS, Allowance
 from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Steps
+from gesl.models.training_set import TrainingSet
 from gesl.work import run_blocks, watch_as
 
 _STAGE = "Choosing the points and settings"
@@ -59,10 +61,12 @@ class PointSearch:
     """A greedy search on distinct items, few enough for their Gram matrices. A `fragments` of None is chosen."""
 
     def __init__(
-        self, items: Coded, classes: np.ndarray, signs: np.ndarray, fragments: float | None, sizes: Allowance, seed: int
+        self, items: Coded, training: TrainingSet, fragments: float | None, sizes: Allowance, seed: int
     ) -> None:
-        self.items, self.classes, self.signs, self.fragments, self.sizes = items, classes, signs, fragments, sizes
-        self.medoids = Medoids(items, classes, sizes.candidates_among(classes, seed))
+        self.items, self.training, self.fragments, self.sizes = items, training, fragments, sizes
+        self.signs = class_signs(training.targets, len(training.classes), training.weights)
+        self.groups = training.groups if training.groups is not None and np.ptp(training.groups) else None
+        self.medoids = Medoids(items, training.targets, sizes.candidates_among(training.targets, seed))
         self._choices: dict[int, Choice] = {}
 
     def best(self) -> Choice:
@@ -153,9 +157,12 @@ class PointSearch:
             gram += scale**2 * self._fragment_gram
         gram += INTERCEPT
         starts = list(zip(self.signs, choice.duals, strict=True))
-        solved = run_blocks(lambda start: leave_one_out(gram, start[0], choice.lam, start[1]), starts, _STAGE)
+        solved = run_blocks(
+            lambda start: leave_one_out(gram, start[0], choice.lam, start[1], self.groups), starts, _STAGE
+        )
         duals, scores = map(np.array, zip(*solved, strict=True))
-        loss = calibrate(scores.T, self.classes)[1] / (_GAIN_OF_SIZE if share else 1)
+        fit = calibrate_with_offsets if self.training.favours_classes else calibrate
+        loss = fit(scores.T, self.training.targets, self.training.weights)[-1] / (_GAIN_OF_SIZE if share else 1)
         return replace(choice, duals=duals, scores=scores, loss=loss, fragment_scale=scale)
 
 

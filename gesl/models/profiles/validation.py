@@ -3,9 +3,10 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import bdtrc
+from scipy.special import bdtrc, ndtr
 
 from gesl.errors import Notice
+from gesl.model_selection.credits import credits_by
 
 # Stricter than is usual, because the same scores chose among a dozen settings.
 _LEVEL = 0.005
@@ -15,7 +16,7 @@ class OutOfFold(NamedTuple):
     """The `accuracy` on so many `items`, beside the `chance` of always naming the commonest class.
 
     `p_value` is from the one-sided sign test between the two. The scores also chose the settings, so the accuracy is
-    a little hopeful.
+    a little hopeful. Where classes are weighted it is the balanced accuracy, with a z-test.
     """
 
     accuracy: float
@@ -24,8 +25,14 @@ class OutOfFold(NamedTuple):
     p_value: float
 
     @classmethod
-    def of(cls, predicted: np.ndarray, classes: np.ndarray) -> Self:
-        right, guessed = predicted == classes, classes == np.bincount(classes).argmax()
+    def of(cls, scores: np.ndarray, classes: np.ndarray, is_balanced: bool = False) -> Self:
+        if is_balanced:
+            credits = credits_by("balanced_accuracy", scores, scores.argmax(axis=1), classes)
+            chance, error = 1 / len(np.unique(classes)), credits.std() / len(classes) ** 0.5
+            return cls(
+                float(credits.mean()), chance, len(classes), float(ndtr((chance - credits.mean()) / (error or 1e-9)))
+            )
+        right, guessed = scores.argmax(axis=1) == classes, classes == np.bincount(classes).argmax()
         wins, losses = int((right & ~guessed).sum()), int((guessed & ~right).sum())
         p_value = float(bdtrc(wins - 1, wins + losses, 0.5)) if wins else 1.0
         return cls(float(right.mean()), float(guessed.mean()), len(classes), p_value)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.utils import Tags
+from sklearn.utils import Tags, TransformerTags
 from sklearn.utils.validation import check_is_fitted
 
 from gesl.errors import Code, Notice
@@ -15,9 +15,9 @@ from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
 from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import saved_as
+from gesl.models.estimator import saved_as
 from gesl.models.similarity import Similarity
-from gesl.models.vectors.space import VectorSpace, some_of
+from gesl.models.vectors.space import VectorSpace, some_of, taking_vectors
 from gesl.work import report, spans
 
 SURVEY_ITEMS = 500
@@ -39,16 +39,22 @@ class VectorSimilarity(Similarity):
     saved_fields = saved_as(estimator="space", notices="notices")
 
     def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags = taking_vectors(super().__sklearn_tags__())
+        tags.transformer_tags, tags.target_tags.required = TransformerTags(), self.learns_from_labels
         return tags
 
     def fit(self, X: Items, y: Labels | None = None) -> Self:
+        return self._fit_table(X, y)
+
+    def _fit_table(self, X: Items, *supervision: Any) -> Self:
         with self._trial() as trial:
             trial.notices_ = []
-            trial._fit(as_vectors(X), y)
+            trial._fit(as_vectors(X), *supervision)
             trial.space_.columns_ = column_names(X)
         return self
+
+    def fit_transform(self, X: Items, y: Labels | None = None) -> np.ndarray:
+        return self.fit(X, y).transform(X)
 
     @contextmanager
     def _trial(self) -> Iterator[Self]:

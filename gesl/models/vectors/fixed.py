@@ -9,7 +9,7 @@ import numpy as np
 from gesl.errors import check_number
 from gesl.learn.blas import one_blas_thread
 from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import saved_as, with_parameters
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.vectors.base import DistanceSimilarity, VectorSimilarity, distances
 
 _WITHIN_BALL = 0.99

@@ -12,7 +12,7 @@ from gesl.kinds.vectors import column_names
 from gesl.learn.logdet import MAX_SWEEPS, itml, lego
 from gesl.model_selection.measures import label_array
 from gesl.model_selection.splits import Items, Labels
-from gesl.models.base import saved_as, with_parameters
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.vectors.base import SURVEY_ITEMS, Mahalanobis
 from gesl.models.vectors.space import VectorSpace, some_of

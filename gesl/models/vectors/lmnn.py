@@ -8,7 +8,7 @@ from gesl.errors import check_count, sample_notices
 from gesl.learn.boosting import FullTree, boost
 from gesl.learn.large_margin import MAX_STEPS, Margins, learn_maps
 from gesl.model_selection.splits import Items, Labels, stratified_sample
-from gesl.models.base import saved_as, with_parameters
+from gesl.models.estimator import saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.vectors.base import Mahalanobis, distances
 from gesl.work import report, watch_as

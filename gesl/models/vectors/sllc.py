@@ -17,8 +17,8 @@ from gesl.learn.bilinear import matrix_by_cvxpy, separator, signed_means
 from gesl.learn.blas import one_blas_thread
 from gesl.learn.path import class_signs, predicted_classes
 from gesl.model_selection.curves import smoothed
-from gesl.model_selection.splits import Items, Labels, assign_parts, stratified_sample
-from gesl.models.base import UnconvergedWarning, saved_as, with_parameters
+from gesl.model_selection.splits import Groups, Items, Labels, assign_parts, stratified_sample
+from gesl.models.estimator import UnconvergedWarning, saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
 from gesl.models.landmarks import WithOwnSimilarity, of_similarity
 from gesl.models.vectors.fixed import Bilinear
@@ -85,13 +85,17 @@ class SLLC(Bilinear):
         self.solver = solver
         self.random_state = random_state
 
-    def _fit(self, items: np.ndarray, y: Labels) -> None:
+    def fit(self, X: Items, y: Labels | None = None, groups: Groups = None) -> Self:
+        """The folds that choose β and γ keep the `groups` whole."""
+        return self._fit_table(X, y, groups)
+
+    def _fit(self, items: np.ndarray, y: Labels, groups: Groups = None) -> None:
         check_choice("solver", self.solver, SOLVERS)
         beta = None if is_auto(self.beta) else check_number("beta", self.beta, 1e-12, 1e12, closed=True)
         gamma = None if is_auto(self.gamma) else check_number("gamma", self.gamma, 1e-6, 1, closed=True)
         classes = encode_labels(y, len(items))[1]
         signs = class_signs(classes, classes.max() + 1)
-        plain, product = self._choose(items, classes, signs, beta, gamma)
+        plain, product = self._choose(items, classes, signs, beta, gamma, groups)
         self.space_, self.radius_, self.n_items_ = plain.space_, plain.radius_, len(items)
         points = self.coordinates(items)
         self.means_ = signed_means(points, signs)
@@ -116,7 +120,13 @@ class SLLC(Bilinear):
             self._note("weak", "A class balances the others exactly, so its matrix is zero. Try kernel PCA.")
 
     def _choose(
-        self, items: np.ndarray, classes: np.ndarray, signs: np.ndarray, beta: float | None, gamma: float | None
+        self,
+        items: np.ndarray,
+        classes: np.ndarray,
+        signs: np.ndarray,
+        beta: float | None,
+        gamma: float | None,
+        groups: Groups,
     ) -> tuple[Bilinear, float]:
         """The space, and β γ²."""
         kernels = (False, True) if is_auto(self.kernel_pca) else (check_flag("kernel_pca", self.kernel_pca),)
@@ -129,7 +139,13 @@ class SLLC(Bilinear):
             return spaces[0], beta * gamma**2
 
         sample = stratified_sample(classes, int(np.clip(_SEARCH_PRODUCTS / step, *_SEARCH_ITEMS)), seed)
-        folds = assign_parts(list(items[sample]), classes[sample], [1] * _FOLDS, seed)
+        folds = assign_parts(
+            list(items[sample]),
+            classes[sample],
+            [1] * _FOLDS,
+            seed,
+            None if groups is None else np.asarray(groups)[sample],
+        )
         best = (-math.inf, spaces[0], 1.0)
         for index, plain in enumerate(spaces):
             with watch_as("Choosing β and γ", index / len(spaces), index / len(spaces)):

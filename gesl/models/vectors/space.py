@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist, pdist
+from sklearn.utils import InputTags, Tags
 
 from gesl.cache import cached, digest
 from gesl.errors import InputError, check_flag
 from gesl.kinds.vectors import as_vectors, column_names
 from gesl.learn.blas import one_blas_thread
 from gesl.model_selection.splits import Items
-from gesl.models.base import Estimator, saved_as, with_parameters
+from gesl.models.estimator import Estimator, saved_as, with_parameters
 from gesl.work import report, spans
 
 ANCHORS = 1_000
@@ -20,6 +21,11 @@ COMPONENTS = (24, 200)
 
 _FARTHEST = 1e12
 _BLOCK_ROWS = 2_000
+
+
+def taking_vectors(tags: Tags) -> Tags:
+    tags.input_tags = InputTags(allow_nan=True, sparse=True)
+    return tags
 
 
 def some_of(points: np.ndarray, size: int) -> np.ndarray:

@@ -1,0 +1,47 @@
+"""What every estimator shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
+
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+
+from gesl.errors import Notice, NoticeWarning
+from gesl.models.protocols import HasSimilarity, similarity_of
+
+Class = TypeVar("Class", bound=type)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field,))
+def with_parameters(cls: Class) -> Class:
+    """Writes scikit-learn's `__init__` from the annotated names of the class."""
+    return cast(Class, dataclass(cls, kw_only=True, eq=False, repr=False))
+
+
+class UnconvergedWarning(NoticeWarning, ConvergenceWarning):
+    pass
+
+
+class Estimator(BaseEstimator):
+    """`saved_fields` is the model file's format: each fitted attribute, without its underscore, and its codec."""
+
+    saved_fields: ClassVar[dict[str, str]] = {}
+    # The settings that a report names.
+    main_settings: ClassVar[tuple[str, ...]] = ()
+    notices_: Sequence[Notice] = ()
+
+    def is_sound(self) -> bool:
+        """Whether the loaded attributes fit together. Kernels index by them without checking."""
+        return True
+
+
+def saved_as(**names_by_codec: str) -> dict[str, str]:
+    """`saved_as(number="beta gamma")` gives both fields the codec "number"."""
+    return {name: codec for codec, names in names_by_codec.items() for name in names.split()}
+
+
+def settings_of(estimator: BaseEstimator) -> dict[str, Any]:
+    """The parameters of a fitted estimator and of its similarity, with "auto" replaced by what it chose."""
+    own = {name: getattr(estimator, f"{name}_", value) for name, value in estimator.get_params(deep=False).items()}
+    return (settings_of(similarity_of(estimator)) if isinstance(estimator, HasSimilarity) else {}) | own
