@@ -1,7 +1,10 @@
 """Where the explorer's own files are, and how a file is written without risk to the one it replaces."""
 
+import os
+import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gesl.errors import InputError
@@ -17,27 +20,55 @@ def page_file(name: str) -> Path:
     return APP_FOLDER / "pages" / f"{name}.py"
 
 
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    draft = path.resolve().with_name(f".{uuid.uuid4().hex}.part")
+    draft.touch()
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, which must be written to, and not replaced."""
+    return path.exists() and not path.is_file()
+
+
 def check_writable(path: Path, sources: Iterable[str | Path] = ()) -> None:
     """Fail before the work, not after it."""
-    if any(Path(source).resolve() == path.resolve() for source in sources):
-        raise InputError(f"{path} is also being read, and would be lost. Choose another name for the output.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give a file's name.")
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"{path}: the folder {path.parent} does not exist. Create it, or choose another.")
+    with _writing(path):
+        if any(Path(source).resolve() == path.resolve() for source in sources):
+            raise InputError(f"{path} is also being read, and would be lost. Choose another name for the output.")
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give a file's name.")
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"{path}: the folder {path.parent} does not exist. Create it, or choose another.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{path} is read-only. Allow writing to it, or choose another name.")
+        if not _is_stream(path):
+            # A folder's mode does not tell of quotas or of Windows' permissions, but a trial does.
+            with _draft_beside(path):
+                pass
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """A file that is replaced keeps its mode."""
     check_writable(path)
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
-            target.write_bytes(content)
+    with _writing(path):
+        if _is_stream(path):
+            path.write_bytes(content)
             return
-        draft.write_bytes(content)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+        with _draft_beside(path) as draft:
+            with suppress(OSError):  # there is no such file yet, or its file system has no modes
+                shutil.copymode(path, draft)
+            draft.write_bytes(content)
+            draft.replace(path.resolve())

@@ -48,6 +48,8 @@ class Tree:
         labels: list[str] = [label]
         sizes: list[int] = []
         for child in children:
+            if not isinstance(child, Tree):
+                raise InputError(f"A child is {quoted(child)}, which is no tree. Make each child with Tree.node.")
             labels += child.labels
             sizes += child.sizes
         return cls(tuple(labels), (len(labels), *sizes))
@@ -55,6 +57,11 @@ class Tree:
     @classmethod
     def parse(cls, text: str) -> "Tree":
         """Read `{a{b}{c}}`. A backslash protects a brace, a backslash or an outer space in a label."""
+        if not isinstance(text, str):
+            raise InputError(
+                f"Tree.parse reads text such as {{a{{b}}{{c}}}}, not a value of type {type(text).__name__}. "
+                "Build a tree from its parts with Tree.node, or read a JSON file with gesl.read."
+            )
         builder = TreeBuilder()
         for token in _BRACE_TOKEN.finditer(text):
             place = token.start() + 1

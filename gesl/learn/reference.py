@@ -1,7 +1,7 @@
 """The programme stated to cvxpy and solved by Clarabel: the reference, and the way to add convex constraints."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,19 +15,22 @@ if TYPE_CHECKING:
 Constraints = Callable[["cp.Variable"], list["cp.Constraint"]]
 
 
-def _solved(objective: "cp.Expression", constraints: list["cp.Constraint"]) -> "cp.Problem":
+def _solved(objective: "cp.Expression", constraints: list["cp.Constraint"]) -> Any:
+    """Clarabel's own result, which holds the dual value that `Problem.solve` drops."""
     import cvxpy as cp
 
     problem = cp.Problem(cp.Minimize(objective), constraints)
     try:
-        problem.solve(solver=cp.CLARABEL)
+        data, chain, inverse = problem.get_problem_data(cp.CLARABEL, solver_opts={})
+        result = chain.solve_via_data(problem, data)
+        problem.unpack_results(result, chain, inverse)
     except cp.DCPError:
         raise InputError("A constraint is not convex by cvxpy's rules. Restate it.") from None
     except cp.SolverError:
         raise InputError("Clarabel could not solve this programme. Raise beta, or use fewer pairs.") from None
     if problem.status not in cp.settings.SOLUTION_PRESENT:
         raise InputError("No costs meet all the constraints. Loosen them: costs are never negative.")
-    return problem
+    return result
 
 
 def solve_by_cvxpy(programme: Programme, constraints: Constraints | None = None) -> Solution:
@@ -40,13 +43,13 @@ def solve_by_cvxpy(programme: Programme, constraints: Constraints | None = None)
     (least, most), (low, high) = programme.cost_range, programme.b2_range
     capped = np.flatnonzero(np.isfinite(most))
     limits = [costs >= least, b2 >= low, b2 <= high, *([costs[capped] <= most[capped]] if len(capped) else [])]
-    problem = _solved(
+    clarabel = _solved(
         cp.sum(losses[programme.loss](residual)) / len(alike) + programme.beta * cp.sum_squares(costs),
         limits + (constraints(costs) if constraints else []),
     )
     found, threshold = np.clip(np.asarray(costs.value), least, most), float(np.clip(np.asarray(b2.value), low, high))
     loss = float(LOSSES[programme.loss](residuals(counts @ found, alike, threshold, programme.eta_gamma)).mean())
-    primal, clarabel = loss + programme.beta * float((found**2).sum()), problem._solver_cache["CLARABEL"].get_solution()
+    primal = loss + programme.beta * float((found**2).sum())
     history = [(clarabel.iterations, primal, primal - abs(clarabel.obj_val - clarabel.obj_val_dual))]
     return Solution(found, threshold, loss, np.array(history))
 
