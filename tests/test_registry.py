@@ -138,7 +138,9 @@ def test_the_rivals_agree_with_scikit_learn(classes):
     assert svm.decision_function(test.items) == pytest.approx(expected)
 
     grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 4), sublinear_tf=True, preprocessor="^{}^".format)
-    pipeline = make_pipeline(grams, LogisticRegression(C=10, tol=1e-8, max_iter=1_000)).fit(train.items, train.labels)
+    # A weight of 10 on each item is C = 10, in every version of scikit-learn.
+    regression = LogisticRegression(class_weight=dict.fromkeys(train.labels, 10), tol=1e-8, max_iter=1_000)
+    pipeline = make_pipeline(grams, regression).fit(train.items, train.labels)
     linear = gesl.make_classifier("ngrams", C=10).fit(train.items, train.labels)
     assert linear.decision_function(test.items) == pytest.approx(pipeline.decision_function(test.items), abs=0.03)
 

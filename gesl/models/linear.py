@@ -100,8 +100,9 @@ class LogisticClassifier(Classifier):
 
         report("Fitting the regression")
         with one_blas_thread():
-            fitted = LogisticRegression(C=check_number("C", self.C), solver="newton-cg", max_iter=_MOST_STEPS)
-            fitted.fit(features, targets)
+            fitted, C = LogisticRegression(solver="newton-cg", max_iter=_MOST_STEPS), check_number("C", self.C)
+            # From scikit-learn 1.10, the penalty is alpha.
+            fitted.set_params(**{"alpha": 1 / C} if hasattr(fitted, "alpha") else {"C": C}).fit(features, targets)
         self.classes_, self.coef_, self.intercept_, self.reading_ = classes, fitted.coef_, fitted.intercept_, None
         stopped = Notice("unconverged", f"The regression stopped after {_MOST_STEPS:,} steps. Lower C.")
         self.notices_ = [stopped] if fitted.n_iter_.max() >= _MOST_STEPS else []
