@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gesl.cli.console import tell
+from gesl.cli.wildcards import expand_wildcards
 from gesl.config import budget
 from gesl.errors import InputError, listed, quoted
 from gesl.method import Method, Settings
@@ -27,7 +28,12 @@ def _reading(text: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Reading files", show_default=False)
 
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE", help="Files, a folder, or demo:NAME.", show_default=False)]
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE", help="Files, a folder, or demo:NAME.", show_default=False, callback=expand_wildcards
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TableOutput = Annotated[Path | None, typer.Option("--output", "-o", help="Write a table: .csv, .tsv, .xlsx or .jsonl.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="One seed gives one result.")]
@@ -36,7 +42,10 @@ Scheduler = Annotated[
     typer.Option(metavar="ADDRESS", help="Send independent fits to this Dask scheduler.", show_default=False),
 ]
 TestFiles = Annotated[
-    list[str] | None, typer.Option("--test", metavar="FILE", help="Score on this file, not on a held-out fifth.")
+    list[str] | None,
+    typer.Option(
+        "--test", metavar="FILE", help="Score on this file, not on a held-out fifth.", callback=expand_wildcards
+    ),
 ]
 
 

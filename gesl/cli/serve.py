@@ -7,13 +7,16 @@ import typer
 
 from gesl.cli.console import tell
 from gesl.cli.options import Limits, ReadOptions
+from gesl.cli.wildcards import expand_wildcards
 from gesl.config import current_budget
 from gesl.errors import InputError, check_number
 from gesl.ui.launch import LOOPBACK, Start, serve, server_arguments
 
 
 def app(
-    files: Annotated[list[str] | None, typer.Argument(metavar="FILE", help="Data to open, or demo:NAME.")] = None,
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="FILE", help="Data to open, or demo:NAME.", callback=expand_wildcards)
+    ] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65_535, help="By default, the first free from 8501.")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
     host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 serves your network.")] = "127.0.0.1",
