@@ -31,7 +31,7 @@ def make_venv() -> None:
         return
     if not is_usable(sys.executable):
         sys.exit(
-            f"GESL Explorer needs Python 3.{OLDEST} or later with its venv module, and this is {sys.version.split()[0]}. "
+            f"GESL Explorer needs Python 3.{OLDEST} or later with its venv module; this is {sys.version.split()[0]}. "
             f"Install one and name it, as in `make app PYTHON=python3.{OLDEST}` or `py -3.{OLDEST} start.py`."
         )
     if VENV.exists():
