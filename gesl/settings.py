@@ -72,8 +72,9 @@ class Setting:
     def parse(self, text: str) -> Any:
         """The value of a flag or a link. Whether a number is in range is left to `check`, or to the estimator."""
         named = {self.format(option): option for option in self.options if isinstance(option, str | bool)}
-        if text in named:
-            return named[text]
+        for spelling in (text, text.lower().replace("-", "_").replace(" ", "_")):
+            if spelling in named:
+                return named[spelling]
         if self.steps:
             with suppress(ValueError):
                 return int(text) if self.is_whole else float(text)

@@ -67,4 +67,6 @@ def file_rows(contents: list[Records], faults: list[dict[int, str]]) -> tuple[Fi
     items = dict.fromkeys(chain.from_iterable(records.item_names or ["item"] for records in contents))
     label = contents[0].label_name or (None if contents[0].labels is None else "label")
     has_header = contents[0].file.layout.header is not False
-    return FileRows(joined, start, tuple(items), label, marked, has_header), np.concatenate(rows)
+    return FileRows(joined, start, tuple(items), label, marked, has_header, contents[0].first_number), np.concatenate(
+        rows
+    )

@@ -1,7 +1,7 @@
 """A model on labelled items: its score, and all that one score hides."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -80,6 +80,21 @@ class Evaluation:
         """By their headings; those that there are."""
         every = {"Class": self.by_class, "Group": self.by_group, "Nearest training item": self.by_distance}
         return {heading: strata for heading, strata in every.items() if strata}
+
+    def table(self, limit: int = 10) -> tuple[tuple[str, ...], tuple[tuple[str | int, ...], ...]]:
+        """Columns and rows. Of more than `limit` classes or groups, it has the weakest."""
+        rows: list[tuple[str | int, ...]] = []
+        for heading, every in self.breakdowns.items():
+            heading += f" (weakest of {len(every):,})" if len(every) > limit else ""
+            for at, one in enumerate(weakest_of(every, limit)):
+                commonest = "" if every is self.by_class else f"{one.commonest:.1%}"
+                rows.append(("" if at else heading, one.name, one.items, str(one.accuracy), commonest))
+        return ("By", "", "Items", "Right (95%)", "Commonest class"), tuple(rows)
+
+
+def weakest_of(strata: list[Stratum], limit: int) -> list[Stratum]:
+    """By the top of the interval, so that a group of one unlucky item does not lead."""
+    return strata if len(strata) <= limit else sorted(strata, key=lambda one: one.accuracy.high)[:limit]
 
 
 def _strata(names: Sequence[str], order: Sequence[str], correct: np.ndarray, data: Dataset) -> list[Stratum]:
@@ -178,7 +193,7 @@ def evaluate(model: Any, data: Dataset, train: Dataset | None = None, *, measure
     else:
         seen = model.familiarity_.has_seen(items) if model.familiarity_ else None
     by_distance, notices = ([], []) if seen is None else _by_distance(correct, data, seen, train)
-    by_group = _strata(data.groups, sorted({*data.groups}), correct, data) if data.groups else []
+    by_group = _strata(data.groups, sorted({*data.groups}), correct, replace(data, groups=None)) if data.groups else []
     return Evaluation(
         measure, scores, commonest_share(names), _strata(names, sorted({*names}), correct, data), by_group,
         by_distance, seen, [*_overlaps(data, seen, train), *notices], model=model, data=data, answers=answers,

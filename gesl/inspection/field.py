@@ -23,7 +23,7 @@ def field_curves(
     curves: list[ModelCurve] = []
     for request in companions:
         with suppress(InputError):
-            curves = [*curves, curve_for(request.but(**aims).whole_path, parts)]
+            curves = [*curves, curve_for(request.whole_path, parts)]
         yield curves
     rivals = []
     for other in methods_for(parts.data.kind):

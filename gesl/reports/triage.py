@@ -64,6 +64,10 @@ def triage_report(result: Triage, script: str = "") -> str:
             page.figure(methods_figure(comparison))
             table(comparison.table)
             page.paragraph(comparison.how, "small")
+            if comparison.evaluation:
+                page.heading("The recommended model on the test items", 3)
+                page.paragraph(comparison.evaluation.summary)
+                page.table(*comparison.evaluation.table())
             chosen = (f"{score.name}: {score.settings}" for score in comparison.scores if score.settings)
             page.paragraph(f"Settings chosen. {'. '.join(chosen)}.", "small")
     if curve := result.curve:
