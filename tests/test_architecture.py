@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     *("__main__", "cli", "ui", "session", "reports", "plot", "triaging", "lessons", "papers", "inspection", "tuning"),
     *("model_file", "methods", "method", "settings", "models", "model_selection", "theory", "learn", "data", "kinds"),
-    *("edit", "jit", "parallel", "cache", "work", "config", "paths", "limits", "colours", "choices", "errors"),
+    *("edit", "jit", "parallel", "cache", "countdown", "work", "config", "paths", "limits", "colours", "choices", "errors"),
 ]
 SOURCES = {path: ast.parse(path.read_text()) for path in (ROOT / "gesl").rglob("*.py")}
 RELEASED = [line.split() for line in (ROOT / "tests/samples/released-0dc19f6.txt").read_text().splitlines()]

@@ -2,37 +2,78 @@
 
 import json
 import sys
+import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gesl.countdown import Countdown, Estimate, counting_down, rough_time
 from gesl.work import watch
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+LINE_SECONDS = 10.0
+
+_foretold: set[str] = set()
+
 
 def tell(messages: Iterable[str], prefix: str = "Note: ") -> None:
+    """What an estimate has just said is not said again."""
     for message in messages:
-        print(prefix + message, file=sys.stderr)
+        if message in _foretold:
+            _foretold.remove(message)
+        else:
+            print(prefix + message, file=sys.stderr)
+
+
+def _tell_estimate(estimate: Estimate) -> None:
+    tell([f"This will take about {rough_time(estimate.seconds)}."], "")
+    tell(estimate.notices)
+    _foretold.update(estimate.notices)
 
 
 @contextmanager
-def progress(is_shown: bool = True) -> Iterator[None]:
-    """A bar on a terminal, and silence elsewhere."""
-    if not (is_shown and sys.stderr.isatty()):
+def _every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
+    def repeat() -> None:
+        while not ended.wait(seconds):
+            action()
+
+    ended, thread = threading.Event(), threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
         yield
-        return
+    finally:
+        ended.set()
+        thread.join()
+
+
+@contextmanager
+def _bar(countdown: Countdown) -> Iterator[None]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Starting", total=1)
-        with watch(lambda stage, done: bar.update(task, description=stage, completed=done)):
+        with _every(0.1, lambda: bar.update(task, description=countdown.status, completed=countdown.share_done)):
             yield
+
+
+@contextmanager
+def progress(has_bar: bool = True) -> Iterator[None]:
+    """A bar on a terminal. Elsewhere, work that lasts gets a plain line now and then."""
+    countdown = Countdown(_tell_estimate)
+    _foretold.clear()
+    lines = _every(LINE_SECONDS, lambda: tell([f"{countdown.status}."], ""))
+    with (
+        _bar(countdown) if has_bar and sys.stderr.isatty() else lines,
+        watch(countdown.advance),
+        counting_down(countdown),
+    ):
+        yield
 
 
 def print_json(result: object) -> None:

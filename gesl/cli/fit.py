@@ -22,6 +22,7 @@ from gesl.cli.options import (
 )
 from gesl.cli.pairs import fit_pairs, pair_lines
 from gesl.cli.using import breakdown_summary, print_lines, score_lines
+from gesl.countdown import foretell
 from gesl.errors import InputError, Notice, counted, located
 from gesl.method import Method, Settings
 from gesl.methods import method_named
@@ -172,6 +173,7 @@ def _fit_classifier(
     from gesl.inspection.predictions import with_cutoff
     from gesl.model_selection.splits import hold_out
     from gesl.models.protocols import CountsWeights
+    from gesl.tuning.estimates import fit_plan, timed
     from gesl.tuning.folds import fit_method
     from gesl.tuning.tune import tune
 
@@ -192,6 +194,7 @@ def _fit_classifier(
             model, more = tuning.model, {"validation_accuracy": tuning.accuracy, "trials": len(tuning.trials)}
             model.notices_ = [*model.notices_, *tuning.notices]
         else:
+            foretell(lambda: timed(fit_plan(method, settings, train, len(test)), train))
             model = fit_method(method, settings, train, seed)
     model = with_cutoff(model, cutoff) if cutoff else model
     found = evaluate(model, test, train, measure=model.measure_)

@@ -76,7 +76,7 @@ def predict(
             yield found
 
     # A bar would tear rows that go to the same terminal.
-    with progress(is_shown=not sys.stdout.isatty() or (output is not None and not as_json)):
+    with progress(has_bar=not sys.stdout.isatty() or (output is not None and not as_json)):
         pieces = labelled()
         columns = [*(first := next(pieces)).columns]
         rows: Any = chain(first.rows(), chain.from_iterable(piece.rows(columns) for piece in pieces))

@@ -18,7 +18,7 @@ def _row_places(records: Records) -> tuple[np.ndarray, int]:
     count = len(records.values)
     if records.file.is_lenient and records.numbers and records.ids is None:
         places = np.array(records.numbers) - records.first_number
-        gaps = np.setdiff1d(np.arange(places[-1]), places) if places[-1] >= count else []
+        gaps = np.setdiff1d(np.arange(places[-1]), places) if places[-1] >= count else places[:0]
         if len(gaps) and places[0] >= 0 and (records.unit == "row" or _are_blank(records, gaps)):
             return places, int(places[-1]) + 1
     return np.arange(count), count
@@ -48,7 +48,8 @@ def file_rows(contents: list[Records], faults: list[dict[int, str]]) -> tuple[Fi
     paths = [records.file.source.path for records in contents]
     is_named = len(contents) > 1 or contents[0].numbers is None
     folder = commonpath([path.parent for path in paths]) if len({path.is_absolute() for path in paths}) == 1 else ""
-    tables, rows, marked, start = [], [], {}, 0
+    tables, rows, start = [], [], 0
+    marked: dict[int, str] = {}
     for records, path, own in zip(contents, paths, faults, strict=True):
         places, count = _row_places(records)
         columns = _own_columns(records, str(path.relative_to(folder) if folder else path) if is_named else None)
@@ -59,7 +60,7 @@ def file_rows(contents: list[Records], faults: list[dict[int, str]]) -> tuple[Fi
         rows.append(start + np.delete(places, list(own)))
         start += count
     names = dict.fromkeys(chain.from_iterable(table for table, _ in tables))
-    joined = (
+    joined: dict[str, Sequence[Any]] = (
         tables[0][0]
         if len(tables) == 1
         else {name: [cell for table, count in tables for cell in table.get(name, [""] * count)] for name in names}

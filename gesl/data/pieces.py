@@ -51,7 +51,8 @@ def read_in_pieces(files: object, **options: Any) -> Iterator[tuple[Dataset, flo
 
 def _piece(source: Source, text: str, options: dict[str, Any]) -> Dataset:
     mark = codecs.BOM_UTF8 if source.content.startswith(codecs.BOM_UTF8) else b""
-    return read(replace(source, content=mark + text.encode()), **options | {"encoding": "utf-8"})
+    options = {**options, "encoding": "utf-8"}
+    return read(replace(source, content=mark + text.encode()), **options)
 
 
 def _first_piece(source: Source, options: dict[str, Any]) -> tuple[Dataset, str, int]:

@@ -142,8 +142,8 @@ def asked_layout(*, separator: str | None, features: Any = None, **others: Any) 
     if others.get("tree_format") is not None:
         check_choice("tree_format", others["tree_format"], PARSERS)
     if isinstance(several := others.get("item_column"), list | tuple):
-        names = tuple(dict.fromkeys(map(str, several)))
-        others |= {"item_column": None, "joined": names} if len(names) > 1 else {"item_column": next(iter(names), None)}
+        parts = tuple(dict.fromkeys(map(str, several)))
+        others |= {"item_column": None, "joined": parts} if len(parts) > 1 else {"item_column": next(iter(parts), None)}
     others |= {name: str(others[name]) for name in ("item_column", "label_column") if others.get(name) is not None}
     names = () if features is None else [features] if isinstance(features, str | int) else features
     return Layout(separator=separator, features=tuple(map(str, names)), **others)

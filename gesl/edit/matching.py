@@ -20,6 +20,7 @@ from gesl.errors import InputError, check_choice
 BLOCK_WORK = 20_000_000
 _PAIR_WORK = 100
 _WORD_WORK = 6
+_FOREST_WORK = 2
 _MAX_TREE_PAIR_WORK = 3e10
 _MAX_TREE_NODES = 32_767  # gains are 16 bits wide
 
@@ -63,7 +64,7 @@ class Matcher:
         if self.method == "strings":
             return _PAIR_WORK + _WORD_WORK * (n // 64 + 1) * m + n
         work = _PAIR_WORK + 2 * n * m
-        return work if self.method == "selkow" else work + np.minimum(*self._forest_pairs(left, right))
+        return work if self.method == "selkow" else work + _FOREST_WORK * np.minimum(*self._forest_pairs(left, right))
 
     def blocks(self, left: np.ndarray, right: np.ndarray) -> list[slice]:
         """The pairs in runs that each take a moment, however long the items are."""

@@ -19,7 +19,7 @@ from gesl.models.familiarity import fingerprints
 from gesl.work import report, spans, watch_as
 
 _DISTANCE_WORK = 4e9
-_FEWEST_MEASURED = 100
+_FEWEST_MEASURED = 20
 _BLOCK_CELLS = 4_000_000
 _BANDS = 4
 _SEEN, _NEW = "seen in training", "new"
@@ -137,7 +137,10 @@ def _by_distance(
     if train is None or not len(new):
         return _strata(names.tolist(), (_SEEN, _NEW), correct, data), []
     affordable = allowed_work(_DISTANCE_WORK) / train.item_kind.pair_work(train.items) / len(train)
-    rows = new[stratified_sample(np.zeros(len(new)), max(_FEWEST_MEASURED, int(affordable)), 0)]
+    if affordable < min(len(new), _FEWEST_MEASURED):
+        text = "Distances to the training items would take too long. Raise the time budget to have them."
+        return _strata(names.tolist(), (_SEEN, _NEW), correct, data), [Notice("left_out", text)]
+    rows = new[stratified_sample(np.zeros(len(new)), int(affordable), 0)]
     names[rows], bands = _bands(_nearest(data.take(rows), train), train.item_kind.has_edits)
     notices = sample_notices("Distances were measured for", len(rows), len(new), "new items")
     return _strata(names.tolist(), (_SEEN, *bands), correct, data), notices
@@ -188,6 +191,7 @@ def evaluate(model: Any, data: Dataset, train: Dataset | None = None, *, measure
     labels = labels_for(model.classes_, data)
     scores = {by: Accuracy.of(answers.credits(labels, by), data, by) for by in MEASURES}
     correct, names = answers.winners == answers.targets(labels), [*map(str, labels)]
+    seen: np.ndarray | None
     if train is not None:
         seen = np.isin(fingerprints(items), fingerprints(model.prepared(train)))
     else:

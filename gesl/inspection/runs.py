@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gesl.cache import cached, caching
 from gesl.config import current_budget
+from gesl.countdown import Estimate, foretell
 from gesl.data.dataset import Dataset
 from gesl.errors import InputError, counted, listed, quoted
 from gesl.method import Method, Settings
@@ -18,11 +21,12 @@ from gesl.model_selection.curves import Curve, ModelPath, choose
 from gesl.model_selection.measures import labels_for, lead_in_words, measure_of
 from gesl.model_selection.splits import Parts
 from gesl.models.base import Classifier, OneModel, path_of
-from gesl.models.estimator import settings_of
+from gesl.models.estimator import Plan, settings_of
 from gesl.models.fixed import FixedCosts
 from gesl.models.landmark_path import Onlooker, looking_on
 from gesl.models.protocols import HasCosts, Votes
 from gesl.settings import AUTO
+from gesl.tuning.estimates import plan_of, timed
 from gesl.work import run_blocks, watch_as
 
 SMALL_MODEL = 50
@@ -267,10 +271,21 @@ def _previewer(request: Request, parts: Parts, show: Callable[[Preview], None], 
     return Onlooker(show_costs, show_model) if len(request.method.candidates(request.settings)) == 1 else Onlooker()
 
 
+def _estimate(request: Request, parts: Parts) -> Estimate | None:
+    """A path needs no folds, which is as if its λ were given."""
+    plan, baseline = Plan(), baseline_for(request.method, parts.data.kind)
+    for method, settings in ((baseline, {}), (request.method, dict(request.changed))):
+        settings |= {"lam": 1.0} if method.along == "lam" else {}
+        with suppress(InputError):  # the fit will name the fault
+            plan = plan_of(method, settings, parts.train, len(parts.validation)).plus(plan)
+    return timed(plan, parts.train)
+
+
 def train_run(request: Request, parts: Parts, show: Callable[[Preview], None] | None = None, near: Any = None) -> Run:
     """`show` hears of each stage as it ends. `near` is the place on the path that is wanted first."""
     started = time.perf_counter()
     with caching():
+        foretell(partial(_estimate, request, parts))
         if show is not None and request.method.has_costs and request.whole_path in _being_fitted:
             # This run will only wait for that fit, and see none of its stages. The costs are shared through the cache.
             unfitted = request.estimator()._unfitted_similarity(request.seed)

@@ -61,4 +61,5 @@ def credits_by(measure: str, scores: np.ndarray, winners: np.ndarray, targets: n
     if measure == "accuracy":
         return (winners == targets).astype(float)
     leads, present = np.column_stack([leads_of(scores), np.zeros(len(scores))]), np.unique(targets)
-    return sum(_OF_ONE_CLASS[measure](targets == c, winners == c, leads[:, c]) for c in present) / len(present)
+    each = (_OF_ONE_CLASS[measure](targets == c, winners == c, leads[:, c]) for c in present)
+    return sum(each, np.zeros(len(targets))) / len(present)

@@ -95,7 +95,11 @@ def _effective_items(credits: np.ndarray, data: Dataset, measure: str) -> float:
     if variance > 1e-12 and (measure != "accuracy" or data.groups is not None):
         # Korn and Graubard's number, which allows for a variance that was estimated from few units.
         widening = (stdtrit(len(sizes) - 1, 1 - SIGNIFICANCE / 2) / ndtri(1 - SIGNIFICANCE / 2)) ** 2
-        return min(len(data), value * (1 - value) / variance / widening)
+        return float(
+            np.clip(
+                value * (1 - value) / variance / widening, if_units_agree if measure == "accuracy" else 1, len(data)
+            )
+        )
     if measure == "accuracy":
         return if_units_agree
     class_sizes = np.unique(data.required_labels(), return_counts=True)[1]

@@ -122,10 +122,10 @@ class Classifier(ClassifierMixin, Estimator, _Aims):
         """Become the fitted model, all at once, so that a fit that fails changes nothing."""
         self.experience_ = Experience(training, attributes.pop("calibration", None))
         self.classes_, self.measure_, self.reading_, self.threshold_ = training.classes, training.measure, None, None
-        vars(self).update(attributes)
+        self.__dict__.update(attributes)
         return self
 
-    def prepared(self, X: Items | Dataset) -> Items:
+    def prepared(self, X: Items | Dataset) -> Any:
         """New items, treated as the training file was, and checked."""
         check_is_fitted(self)
         items, reading = X.items if isinstance(X, Dataset) else X, self.reading_

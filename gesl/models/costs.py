@@ -25,10 +25,11 @@ from gesl.learn.reference import Constraints, nearest_allowed, solve_by_cvxpy
 from gesl.model_selection.splits import Items, Labels
 from gesl.models import pairing as rules
 from gesl.models.constraints import Rules, free_cells, limits_by_cell, on_cells
-from gesl.models.estimator import UnconvergedWarning, saved_as, with_parameters
+from gesl.models.estimator import Plan, UnconvergedWarning, saved_as, with_parameters
 from gesl.models.inputs import RandomState, encode_labels, seed_of
-from gesl.models.levenshtein import median_distance, survey
+from gesl.models.levenshtein import median_distance, survey, survey_work
 from gesl.models.similarity import CostSimilarity
+from gesl.models.training_set import TrainingSet
 from gesl.work import run_stoppably, using_n_jobs
 
 
@@ -122,6 +123,13 @@ class GESL(CostSimilarity):
         self.alpha_ = plan.alpha
         self.notices_ = [*notices, *plan.notices, *self.notices_]
         return self
+
+    def plan(self, training: TrainingSet) -> Plan:
+        self._check_settings()
+        matcher, alpha = self._code(as_items(training.items))[1], None if is_auto(self.alpha) else float(self.alpha)
+        pairs = rules.plan_pairs(matcher, training.targets, alpha, self.pairing, self.max_pairs, 0)
+        surveying = survey_work(len(training), self.pair_work(training.items))
+        return Plan(pairs.work + surveying, notices=pairs.notices)
 
     @using_n_jobs
     def fit_pairs(self, left: Items, right: Items, same: ArrayLike | None = None) -> Self:

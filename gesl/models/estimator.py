@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast, dataclass_transform
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
 from gesl.errors import Notice, NoticeWarning
 from gesl.models.protocols import HasSimilarity, similarity_of
+from gesl.models.training_set import TrainingSet
 
 Class = TypeVar("Class", bound=type)
 
@@ -31,6 +32,10 @@ class Estimator(BaseEstimator):
     main_settings: ClassVar[tuple[str, ...]] = ()
     notices_: Sequence[Notice] = ()
 
+    def plan(self, training: TrainingSet) -> "Plan":
+        """What a fit would take. Quick methods need not say."""
+        return Plan()
+
     def is_sound(self) -> bool:
         """Whether the loaded attributes fit together. Kernels index by them without checking."""
         return True
@@ -45,3 +50,18 @@ def settings_of(estimator: BaseEstimator) -> dict[str, Any]:
     """The parameters of a fitted estimator and of its similarity, with "auto" replaced by what it chose."""
     own = {name: getattr(estimator, f"{name}_", value) for name, value in estimator.get_params(deep=False).items()}
     return (settings_of(similarity_of(estimator)) if isinstance(estimator, HasSimilarity) else {}) | own
+
+
+class Plan(NamedTuple):
+    """A fit's nanoseconds on one core, judged from the data alone: in `comparing` items, in `solving`, and then for
+    each prediction. The `notices` say what it will sample."""
+
+    comparing: float = 0.0
+    solving: float = 0.0
+    predicting: float = 0.0
+    notices: Sequence[Notice] = ()
+
+    def plus(self, other: "Plan", times: float = 1) -> "Plan":
+        return self._replace(
+            comparing=self.comparing + times * other.comparing, solving=self.solving + times * other.solving
+        )

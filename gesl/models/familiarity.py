@@ -1,13 +1,12 @@
 """What the training items were like, in a few numbers, so that a model can tell when an item is unlike them."""
 
 import hashlib
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from gesl.edit.alphabet import Coded, encode, symbol_counts
 from gesl.edit.items import identity_of
-from gesl.model_selection.splits import Items
 from gesl.models.estimator import Estimator, saved_as
 from gesl.models.profiles.batches import parents_of
 
@@ -23,7 +22,7 @@ _TRAIT_SLACK, _NUMBER_SLACK, _LEAST_SLACK = 0.15, 1.0, (0.25, 0.3, 0.3, 0.1)
 _SMOOTHING = 2.0
 
 
-def fingerprints(items: Items) -> np.ndarray:
+def fingerprints(items: Any) -> np.ndarray:
     texts = (repr(identity_of(item)).encode(errors="surrogatepass") for item in items)
     return np.frombuffer(b"".join(hashlib.blake2s(text, digest_size=4).digest() for text in texts), "<u4")
 
@@ -39,7 +38,7 @@ class Familiarity(Estimator):
         texts="alphabet", counts="symbol_counts pairs pair_counts", numbers="low high", digests="fingerprints"
     )
 
-    def fit(self, items: Items) -> Self:
+    def fit(self, items: Any) -> Self:
         self.fingerprints_ = np.unique(fingerprints(items))
         self.alphabet_: list[str] = []
         self.symbol_counts_ = self.pairs_ = self.pair_counts_ = np.zeros(0, np.int64)
@@ -59,10 +58,10 @@ class Familiarity(Estimator):
         self.low_, self.high_ = low - slack, high + slack
         return self
 
-    def has_seen(self, items: Items) -> np.ndarray:
+    def has_seen(self, items: Any) -> np.ndarray:
         return np.isin(fingerprints(items), self.fingerprints_)
 
-    def doubts(self, items: Items) -> list[str]:
+    def doubts(self, items: Any) -> list[str]:
         """For each item, why it is unlike the training items; or "" if it is not."""
         if not len(items):
             return []

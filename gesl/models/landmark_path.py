@@ -12,8 +12,9 @@ import numpy as np
 from sklearn.base import clone
 
 from gesl.cache import cached, digest
-from gesl.choices import LADDER
+from gesl.choices import ladder_for
 from gesl.config import allowed_items, allowed_work, check_work, holding
+from gesl.edit.tree import Tree
 from gesl.errors import Notice, check_count, check_number, is_auto, sample_notices
 from gesl.learn.calibration import by_class
 from gesl.learn.path import POINTS_PER_CLASS, class_scores, class_signs, weights_along
@@ -22,6 +23,7 @@ from gesl.model_selection.curves import choose
 from gesl.model_selection.measures import Answers
 from gesl.model_selection.splits import Groups, Items, Labels, stratified_sample, taken
 from gesl.models.confidence import Calibration
+from gesl.models.estimator import Plan
 from gesl.models.experience import FOLDS
 from gesl.models.inputs import seed_of
 from gesl.models.protocols import similarity_of
@@ -34,9 +36,12 @@ if TYPE_CHECKING:
 
 DEFAULT_LANDMARKS = 1_600
 MAX_ROWS = 8_000
-_FEWEST_LANDMARKS = 100
+_FEWEST_LANDMARKS = 40
 _FEWEST_ROWS = 300
 _EXTRA_POINTS = 100
+_FOLD_PASSES = 2.5
+# Rows × landmarks × classifiers that the budget allows, and the nanoseconds that a path of λ takes for each.
+_SOLVING_CELLS, _CELL_WORK = 6e8, 60
 
 
 @dataclass(frozen=True)
@@ -55,13 +60,24 @@ def looking_on(onlooker: Onlooker = _NOBODY) -> AbstractContextManager[None]:
     return holding(_onlooker, onlooker)
 
 
-def _sample_sizes(max_landmarks: int | str, similarity: object, items: Items, classifiers: int) -> tuple[int, int]:
-    """How many items fit the weights, and how many of those are landmarks."""
+def _passes(model: "LandmarkClassifier", similarity: object, items: Items) -> float:
+    """How many times over the matrix is worked out. Folds learn the similarity anew, but trees' scripts are cached."""
+    relearns = is_auto(model.lam) and getattr(similarity, "learns_from_labels", True)
+    return _FOLD_PASSES if relearns and not isinstance(items[0], Tree) else 1.0
+
+
+def sample_sizes(model: "LandmarkClassifier", similarity: object, training: TrainingSet) -> tuple[int, int, Plan]:
+    """How many items fit the weights, how many of those are landmarks, and the work that this makes."""
+    items, classes, own = training.items, len(training.classes), isinstance(similarity, Similarity)
     work = similarity.pair_work(items) if isinstance(similarity, Similarity) else 10.0
+    classifiers, passes = 1 if classes == 2 else classes, _passes(model, similarity, items)
     matrices = classifiers if isinstance(similarity, Similarity) and similarity.matrix_per_class else 1
-    total, cells = len(items), allowed_work() / work
-    usual = max(_FEWEST_LANDMARKS, min(allowed_items(DEFAULT_LANDMARKS) // matrices, int(cells**0.5)))
-    landmarks = min(total, usual if is_auto(max_landmarks) else check_count("max_landmarks", max_landmarks))
+    total, cells = len(items), min(allowed_work() / work / passes, allowed_work(_SOLVING_CELLS) / classifiers)
+    affordable = min(
+        allowed_items(DEFAULT_LANDMARKS) // matrices, int(cells**0.5), int(cells / min(total, _FEWEST_ROWS))
+    )
+    usual = max(_FEWEST_LANDMARKS, 2 * classes, affordable)
+    landmarks = min(total, usual if is_auto(model.max_landmarks) else check_count("max_landmarks", model.max_landmarks))
     rows = min(total, max(landmarks, _FEWEST_ROWS, min(allowed_items(MAX_ROWS), int(cells / landmarks))))
     check_work(
         f"Comparing {rows:,} items with {landmarks:,} landmarks",
@@ -69,7 +85,13 @@ def _sample_sizes(max_landmarks: int | str, similarity: object, items: Items, cl
         8 * rows * (3 * landmarks * matrices + 2 * POINTS_PER_CLASS * classifiers),
         "Lower max_landmarks, or use fewer classes, or fewer or shorter items.",
     )
-    return rows, landmarks
+    notices = [
+        *sample_notices("The classifier is trained on", rows, total),
+        *sample_notices("Reasonable points are chosen among", landmarks, total),
+    ]
+    solving = _CELL_WORK * rows * landmarks * classifiers * (2 if is_auto(model.lam) else 1)
+    kept = min(landmarks, POINTS_PER_CLASS * classifiers) / (2 if classes <= 10 else 1)
+    return rows, landmarks, Plan(rows * landmarks * work * passes * own, solving, kept * work, notices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +105,7 @@ class LandmarkProblem:
     landmarks: np.ndarray
     matrix: np.ndarray
     seed: int
+    notices: list[Notice]
 
     @classmethod
     def of(cls, model: "LandmarkClassifier", X: Items, y: Labels, groups: Groups = None) -> "LandmarkProblem":
@@ -94,15 +117,14 @@ class LandmarkProblem:
             check_number("lam", model.lam)
         check_number("refit_share", model.refit_share, 0, 1)
         similarity = model._unfitted_similarity(seed := seed_of(model.random_state))
-        items, classes, targets = training.items, training.classes, training.targets
-        classifiers = 1 if len(classes) == 2 else len(classes)
-        row_count, landmark_count = _sample_sizes(model.max_landmarks, similarity_of(similarity), items, classifiers)
+        items, targets = training.items, training.targets
+        row_count, landmark_count, plan = sample_sizes(model, similarity_of(similarity), training)
         rows = stratified_sample(targets, row_count, seed)
         landmarks = rows[stratified_sample(targets[rows], landmark_count, seed)]
         similarity = fit_similarity(similarity, training)
         _onlooker.get().similarity(similarity)
         matrix = similarities_to(similarity, taken(items, rows), taken(items, landmarks))
-        return cls(model, similarity, training, rows, landmarks, matrix, seed)
+        return cls(model, similarity, training, rows, landmarks, matrix, seed, plan.notices)
 
     @property
     def items(self) -> Items:
@@ -119,6 +141,10 @@ class LandmarkProblem:
         return digest(self.matrix, self.signs)
 
     @property
+    def ladder(self) -> tuple[float, ...]:
+        return ladder_for(len(self.rows), len(self.training.classes))
+
+    @property
     def most_points(self) -> int:
         """For each class. Beyond the rows that a fit uses, more data pays only if the model may grow too."""
         return POINTS_PER_CLASS + (_EXTRA_POINTS // len(self.signs) if len(self.items) > MAX_ROWS else 0)
@@ -128,7 +154,7 @@ class LandmarkProblem:
     ) -> "LandmarkPath":
         """Down the `lams`, or else the ladder, until the models pass so many `points` a class, or a `size` in all."""
         if lams is None:
-            lams, points = LADDER, points or self.most_points
+            lams, points = self.ladder, points or self.most_points
 
         def path_with(weights: np.ndarray) -> LandmarkPath:
             return LandmarkPath(self, [float(lam) for lam in lams[: len(weights)]], weights, self.most_points)
@@ -140,17 +166,21 @@ class LandmarkProblem:
         # With the type in the key, an onlooker may fit a baseline meanwhile, and never waits for this very entry.
         return path_with(cached(("path", type(self.similarity).__name__, self.key, tuple(lams), points, size), solve))
 
-    def without(self, held: np.ndarray) -> "LandmarkProblem":
-        """For a fold: neither the `held` rows nor their labels play any part."""
+    def without(self, held: np.ndarray) -> tuple["LandmarkProblem", np.ndarray | None]:
+        """For a fold, in which the `held` rows play no part; and their similarities, if those come cheap."""
         rows = self.rows[~held]
-        usable = np.isin(self.landmarks, rows)
-        landmarks = self.landmarks[usable] if usable.any() else rows[:1]
-        similarity = self._relearned(rows)
-        if similarity is self.similarity and usable.any():
-            matrix = self.matrix[..., ~held, :][..., usable]
-        else:
-            matrix = similarities_to(similarity, taken(self.items, rows), taken(self.items, landmarks))
-        return replace(self, similarity=similarity, rows=rows, landmarks=landmarks, matrix=matrix)
+        usable, similarity = np.isin(self.landmarks, rows), self._relearned(rows)
+        fold = replace(
+            self, similarity=similarity, rows=rows, landmarks=self.landmarks[usable] if usable.any() else rows[:1]
+        )
+        if usable.any() and (similarity is self.similarity or isinstance(self.items[0], Tree)):
+            # The very same comparison finds its scripts in the cache, and only prices them anew.
+            whole = self.matrix if similarity is self.similarity else replace(self, similarity=similarity)._compared()
+            return replace(fold, matrix=whole[..., ~held, :][..., usable]), whole[..., held, :][..., usable]
+        return replace(fold, matrix=fold._compared()), None
+
+    def _compared(self) -> np.ndarray:
+        return similarities_to(self.similarity, taken(self.items, self.rows), taken(self.items, self.landmarks))
 
     def _relearned(self, rows: np.ndarray) -> Similarity:
         own, rest = isinstance(self.similarity, Similarity), self.training.take(rows)
@@ -194,8 +224,12 @@ class LandmarkPath:
         return int(self.weights(step).any(axis=0).sum())
 
     def predictions(self, items: Items) -> Iterator[tuple[int, Answers]]:
+        points = taken(self.problem.items, self.problem.landmarks[self.chosen.any(axis=(0, 1))])
+        return self._answers(similarities_to(self.problem.similarity, items, points))
+
+    def _answers(self, similarities: np.ndarray) -> Iterator[tuple[int, Answers]]:
+        """From the items' similarities to the landmarks that any step uses."""
         problem, used = self.problem, self.chosen.any(axis=(0, 1))
-        similarities = similarities_to(problem.similarity, items, taken(problem.items, problem.landmarks[used]))
         for step in range(len(self.values)):
             weights = self.weights(step)[:, used]
             own = weights.any(axis=0)
@@ -209,8 +243,11 @@ class LandmarkPath:
 
         def held_out_scores(held: np.ndarray) -> list[np.ndarray]:
             # The loss is a sum, so fewer items need a smaller λ for the same effect.
-            path = problem.without(held).path([lam * (~held).mean() for lam in self.values[:steps]])
-            return [answers.scores for _, answers in path.predictions(taken(training.items, np.flatnonzero(held)))]
+            fold, of_held = problem.without(held)
+            path = fold.path([lam * (~held).mean() for lam in self.values[:steps]])
+            if of_held is None:
+                return [answers.scores for _, answers in path.predictions(taken(training.items, np.flatnonzero(held)))]
+            return [answers.scores for _, answers in path._answers(of_held[..., path.chosen.any(axis=(0, 1))])]
 
         def merit(scores: np.ndarray, targets: np.ndarray) -> float:
             return credits_by(training.measure, scores, scores.argmax(axis=1), targets).mean() if len(targets) else 0.0
@@ -231,13 +268,9 @@ class LandmarkPath:
 
     def attributes(self, step: int) -> dict[str, object]:
         """The fitted attributes of the classifier at one λ."""
-        problem, weights, total = self.problem, self.weights(step), len(self.problem.items)
+        problem, weights = self.problem, self.weights(step)
         points = problem.landmarks[used := weights.any(axis=0)]
-        notices = [
-            *getattr(problem.similarity, "notices_", ()),
-            *sample_notices("The classifier was trained on", len(problem.rows), total),
-            *sample_notices("Reasonable points were chosen among", len(problem.landmarks), total),
-        ]
+        notices = [*getattr(problem.similarity, "notices_", ()), *problem.notices]
         if not used.any():
             text = f"At λ = {self.values[step]:g} no point gets a weight, so one class is always predicted. Lower λ."
             notices.append(Notice("weak", text))

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
+from gesl.cache import caching
 from gesl.choices import ladder_to
 from gesl.config import Value
 from gesl.edit.items import Item
@@ -15,10 +16,11 @@ from gesl.errors import is_auto
 from gesl.learn.path import class_scores
 from gesl.model_selection.splits import Groups, Items, Labels
 from gesl.models.base import Size, in_blocks
-from gesl.models.estimator import saved_as, settings_of
+from gesl.models.estimator import Plan, saved_as, settings_of
+from gesl.models.experience import FOLDS
 from gesl.models.explanation import Explanation, explain
 from gesl.models.inputs import RandomState
-from gesl.models.landmark_path import LandmarkPath, LandmarkProblem
+from gesl.models.landmark_path import LandmarkPath, LandmarkProblem, sample_sizes
 from gesl.models.protocols import similarity_of
 from gesl.models.similarity import Similarity, SimilarityClassifier, similarities_to
 from gesl.models.training_set import ClassWeight, TrainingSet
@@ -97,13 +99,23 @@ class LandmarkClassifier(SimilarityClassifier):
         self.class_weight = class_weight
 
     @using_n_jobs
+    @caching()
     def _fit(self, training: TrainingSet) -> dict[str, Any]:
         problem = LandmarkProblem.on(self, training)
         if not is_auto(self.lam):
-            return problem.path(ladder_to(float(self.lam))).attributes(-1)
+            return problem.path(ladder_to(float(self.lam), problem.ladder)).attributes(-1)
         path = problem.path()
         step, calibration = path.cross_validated()
         return path.attributes(step) | {"calibration": calibration}
+
+    def plan(self, training: TrainingSet) -> Plan:
+        similarity = similarity_of(self._unfitted_similarity(0))
+        own = sample_sizes(self, similarity, training)[2]
+        if not isinstance(similarity, Similarity):
+            return own
+        learning = similarity.plan(training)
+        fits = 1 + (FOLDS * 2 / 3 if is_auto(self.lam) and similarity.learns_from_labels else 0)
+        return own.plus(learning, fits)._replace(notices=[*learning.notices, *own.notices])
 
     def for_share(self, share: float) -> Self:
         """The loss is a sum, so fewer items need a smaller λ for the same effect."""
@@ -115,7 +127,9 @@ class LandmarkClassifier(SimilarityClassifier):
         path = problem.path()
         if including is None or including in path.values:
             return path
-        return problem.path(sorted({*ladder_to(min(including, path.values[-1])), including}, reverse=True))
+        return problem.path(
+            sorted({*ladder_to(min(including, path.values[-1]), problem.ladder), including}, reverse=True)
+        )
 
     @using_n_jobs
     def _scores(self, items: Items) -> np.ndarray:

@@ -67,6 +67,10 @@ def survey(items: list[Item], tree_distance: str) -> tuple[np.ndarray, np.ndarra
     return chosen, distances
 
 
+def survey_work(items: int, pair_work: float) -> float:
+    return min(_SURVEY_WORK, min(items, _SURVEY_QUERIES) * min(items, _SURVEY_ITEMS) * pair_work)
+
+
 def median_distance(distances: np.ndarray) -> float:
     return max(1.0, float(np.nanmedian(distances)))
 

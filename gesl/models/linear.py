@@ -18,7 +18,7 @@ from gesl.kinds.reading import Reading
 from gesl.kinds.vectors import as_vectors
 from gesl.learn.blas import one_blas_thread
 from gesl.models.base import Classifier, Size, in_blocks
-from gesl.models.estimator import saved_as, with_parameters
+from gesl.models.estimator import Plan, saved_as, with_parameters
 from gesl.models.similarity import check_form, reading_for
 from gesl.models.training_set import TrainingSet
 from gesl.models.vectors.space import VectorSpace, taking_vectors
@@ -27,6 +27,8 @@ from gesl.work import report
 _MOST_WEIGHTS = 400_000
 _MOST_STEPS = 1_000
 _LONGEST_GRAM = 4
+# Nanoseconds for a symbol, and for a symbol and a class.
+_COUNTING_WORK, _REGRESSION_WORK = 3_000, 400
 # Joins the symbols of a piece into its name, and stands for what lies beyond an item's ends.
 _JOINT, _END = "\x1f", "\x1e"
 
@@ -194,6 +196,10 @@ class PieceClassifier(LogisticClassifier):
             idf = np.ones_like(idf)
         own = {"vocabulary_": vocabulary, "idf_": idf, "form_": form_of(items[0])}
         return self._learn(_weighted(counts, idf), training) | own
+
+    def plan(self, training: TrainingSet) -> Plan:
+        symbols = sum(map(len, training.items))
+        return Plan(solving=symbols * (_COUNTING_WORK + _REGRESSION_WORK * len(training.classes)))
 
     def _checked(self, X: Any) -> list[Item]:
         check_form((items := as_items(X))[:1], self.form_)

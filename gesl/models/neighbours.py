@@ -8,7 +8,7 @@ import numpy as np
 from gesl.errors import check_count
 from gesl.model_selection.splits import Items
 from gesl.models.base import Size, in_blocks
-from gesl.models.estimator import saved_as, with_parameters
+from gesl.models.estimator import Plan, saved_as, with_parameters
 from gesl.models.inputs import RandomState, seed_of
 from gesl.models.similarity import Similarity, SimilarityClassifier, fit_similarity
 from gesl.models.training_set import TrainingSet
@@ -62,6 +62,9 @@ class NeighboursClassifier(SimilarityClassifier):
             "similarity_": similarity, "notices_": list(getattr(similarity, "notices_", ())), "items_": training.items,
             "item_classes_": training.targets, "item_weights_": training.weights, "k_": k,
         }  # fmt: skip
+
+    def plan(self, training: TrainingSet) -> Plan:
+        return Plan(predicting=len(training) * self._unfitted_similarity(0).pair_work(training.items))
 
     def kneighbors(self, X: Items) -> np.ndarray:
         """Items × k indices into the training items, nearest first, and in training order where they tie."""

@@ -24,6 +24,7 @@ DEFAULT_MAX_PAIRS = 200_000
 _TIGHT_CLUSTERS = 0.92
 _FEWEST_PARTNERS = 10
 _FEWEST_PAIRS = 2_000
+_SCRIPT_WORK = 1e10  # a third of a stage, since folds learn the costs again
 _MOST_ITEMS_BY_DISTANCE = 3_000
 
 
@@ -53,6 +54,7 @@ class PairPlan:
     partners: int
     alpha: float
     notices: list[Notice]
+    work: float
 
 
 def plan_pairs(
@@ -65,29 +67,30 @@ def plan_pairs(
     if alpha is not None:
         partners = partners_per_side(alpha, total)
     else:
-        most = min(max_pairs, max(_FEWEST_PAIRS, int(allowed_work() / script_work)))
+        most = min(max_pairs, max(_FEWEST_PAIRS, int(allowed_work(_SCRIPT_WORK) / script_work)))
         size = min(total, max(most // (2 * _FEWEST_PARTNERS), min(most // 2, round((most / DEFAULT_ALPHA) ** 0.5))))
         if pairing == "levenshtein":
-            affordable = max(50, int((allowed_work() / distance_work) ** 0.5))
+            affordable = max(50, int((allowed_work(_SCRIPT_WORK) / distance_work) ** 0.5))
             size = min(size, allowed_items(_MOST_ITEMS_BY_DISTANCE), affordable)
         chosen = stratified_sample(classes, size, seed)
         wanted = partners_per_side(DEFAULT_ALPHA, size)
         partners = min(wanted, most // (2 * size))
         alpha = DEFAULT_ALPHA if partners == wanted else 2 * partners / size
-        notices = sample_notices("The costs were learned from", size, total)
+        notices = sample_notices("The costs are learned from", size, total)
         if partners < wanted:
-            text = f"α was lowered from {DEFAULT_ALPHA:g} to {alpha:.2g}, to stay within {most:,} pairs."
+            text = f"α is lowered from {DEFAULT_ALPHA:g} to {alpha:.2g}, to stay within {most:,} pairs."
             notices.append(Notice("sampled", text))
 
     pairs = pair_count(classes[chosen], partners)
     entries = min(float(matcher.x.lengths.mean()), matcher.code_count**2)
+    work = pairs * script_work + (len(chosen) ** 2 * distance_work if pairing == "levenshtein" else 0)
     check_work(
         f"Learning from {pairs:,} pairs",
-        pairs * script_work + (len(chosen) ** 2 * distance_work if pairing == "levenshtein" else 0),
+        work,
         pairs * (130 + 13 * entries),
         "Lower alpha or leave it on auto, pair at random, or use fewer or shorter items.",
     )
-    return PairPlan(chosen, partners, alpha, notices)
+    return PairPlan(chosen, partners, alpha, notices, work)
 
 
 def make_pairs(

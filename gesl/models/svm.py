@@ -10,13 +10,14 @@ from gesl.config import allowed_items, allowed_work, check_work
 from gesl.errors import check_number, sample_notices
 from gesl.model_selection.splits import Items, stratified_sample, taken
 from gesl.models.base import Size, in_blocks
-from gesl.models.estimator import saved_as, with_parameters
+from gesl.models.estimator import Plan, saved_as, with_parameters
 from gesl.models.inputs import RandomState, seed_of
 from gesl.models.similarity import Similarity, SimilarityClassifier, fit_similarity
 from gesl.models.training_set import TrainingSet
 
 _MOST_ITEMS = 4_000
 _FEWEST_ITEMS = 100
+_KERNEL_WORK = 60  # nanoseconds for an entry
 
 
 @with_parameters
@@ -38,16 +39,25 @@ class SupportVectorClassifier(SimilarityClassifier):
         notices="notices", estimator="similarity",
     )  # fmt: skip
 
+    def _sample_size(self, training: TrainingSet) -> tuple[int, float]:
+        """And the work of one pair."""
+        work = self._unfitted_similarity(0).pair_work(training.items)
+        affordable = min(allowed_items(_MOST_ITEMS), int((allowed_work() / work) ** 0.5))
+        return min(len(training), max(_FEWEST_ITEMS, 2 * len(training.classes), affordable)), work
+
+    def plan(self, training: TrainingSet) -> Plan:
+        size, work = self._sample_size(training)
+        notices = sample_notices("The SVM is trained on", size, len(training))
+        return Plan(size**2 * work, _KERNEL_WORK * size**2, size * work, notices)
+
     def _fit(self, training: TrainingSet) -> dict[str, Any]:
         from sklearn.svm import SVC
 
         check_number("sharpness", self.sharpness)
         check_number("power", self.power)
         similarity = self._unfitted_similarity(seed := seed_of(self.random_state))
-        items, classes, targets = training.items, training.classes, training.targets
-        work = similarity.pair_work(items)
-        affordable = min(allowed_items(_MOST_ITEMS), int((allowed_work() / work) ** 0.5))
-        rows = stratified_sample(targets, max(_FEWEST_ITEMS, 2 * len(classes), affordable), seed)
+        items, targets, (size, work) = training.items, training.targets, self._sample_size(training)
+        rows = stratified_sample(targets, size, seed)
         check_work("The SVM's kernel", work * len(rows) ** 2, 24 * len(rows) ** 2, "Use fewer or shorter items.")
         similarity = fit_similarity(similarity, training)
         distances = similarity.dissimilarity(taken(items, rows))
@@ -58,7 +68,7 @@ class SupportVectorClassifier(SimilarityClassifier):
         return {
             "similarity_": similarity, "median_": median, "support_items_": taken(items, rows[machine.support_]),
             "n_support_": machine.n_support_, "dual_coef_": machine.dual_coef_, "intercept_": machine.intercept_,
-            "notices_": sample_notices("The SVM was trained on", len(rows), len(items)),
+            "notices_": list(self.plan(training).notices),
         }  # fmt: skip
 
     def _kernel(self, distances: np.ndarray, median: float) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import Any
 
 from gesl.cache import caching
 from gesl.config import Budget, budget, current_budget
+from gesl.countdown import Countdown, counting_down
 from gesl.errors import InputError
 from gesl.session.shared import SHARED
 from gesl.work import Cancelled, core_count, watch
@@ -27,7 +28,7 @@ class Job:
     """`work` gives a result, or yields ever fuller ones. `key` says what it was asked for."""
 
     def __init__(self, key: Any, work: Callable[[], Any], is_awaited: Callable[[], bool], limits: Budget) -> None:
-        self.key, self.stage, self.share_done = key, "", 0.0
+        self.key, self.countdown = key, Countdown()
         self.result: Any = None
         self.error: str | None = None
         self.refusal: InputError | None = None
@@ -51,9 +52,15 @@ class Job:
     def run(self) -> None:
         try:
             if self._work is not None and not self._should_stop():
-                self.stage = "Starting"
+                self.countdown = Countdown()
+                self.countdown.advance("Starting", 0)
                 _running.job = self
-                with watch(self._advance, self._should_stop), caching(SHARED), budget(**asdict(self._budget)):
+                with (
+                    watch(self.countdown.advance, self._should_stop),
+                    counting_down(self.countdown),
+                    caching(SHARED),
+                    budget(**asdict(self._budget)),
+                ):
                     outcome = self._work()
                     for result in outcome if isinstance(outcome, Iterator) else [outcome]:
                         publish(result)
@@ -70,8 +77,9 @@ class Job:
             self._work = None
             self.ended.set()
 
-    def _advance(self, stage: str, share_done: float) -> None:
-        self.stage, self.share_done = stage, min(1.0, max(0.0, share_done))
+    @property
+    def stage(self) -> str:
+        return self.countdown.stage
 
     def _should_stop(self) -> bool:
         self.abandoned = self.abandoned or not self._is_awaited()

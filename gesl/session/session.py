@@ -232,7 +232,7 @@ class Session:
         method, parts, companions = self.request.method, self.parts, self.companions
         aims = aims_in(self.request.settings)
         work = partial(field_curves, companions, method, parts, aims)
-        field = self.jobs.ensure("field", (*companions, method, parts.key, *aims.items()), work)
+        field = self.jobs.ensure("field", (*companions, method, *aims.items(), parts.key), work)
         if not field.active and (neighbours := self._neighbours()):
             self.jobs.ensure("ahead", neighbours, lambda: len([curve_for(one, parts) for one in neighbours]), IDLE)
 

@@ -1,6 +1,7 @@
 """Which items triage trains on, tests on and only checks; and the one matrix of distances."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,10 +9,12 @@ import numpy as np
 
 from gesl.cache import Cache, caching
 from gesl.config import allowed_items, allowed_work, check_work
+from gesl.countdown import Estimate, foretell
 from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
-from gesl.errors import Notice, sample_notices
+from gesl.errors import InputError, Notice, sample_notices
 from gesl.method import Settings
+from gesl.methods import methods_for
 from gesl.model_selection.splits import (
     TEST_SHARES,
     check_group_count,
@@ -19,8 +22,10 @@ from gesl.model_selection.splits import (
     repeat_groups,
     stratified_sample,
 )
+from gesl.models.estimator import Plan
 from gesl.models.levenshtein import DistanceTable
 from gesl.triaging.results import Ref
+from gesl.tuning.estimates import comparison_plan, timed
 from gesl.tuning.folds import MATRIX_WORK, Folds, comparable_items
 from gesl.work import limit_threads, report, spans, watch_as
 
@@ -62,7 +67,8 @@ class Pool:
             return (time.thread_time() - started) / pairs
 
 
-def pool_of(data: Dataset, test: Dataset | None, seed: int) -> Pool:
+def pool_of(data: Dataset, test: Dataset | None, seed: int, will_test: bool = True) -> Pool:
+    """Before its distances are worked out, it foretells how long they and the comparison of the methods will take."""
     labels, most = np.array(data.required_labels()), comparable_items(data)
     work = data.item_kind.pair_work(data.items + (test.items if test else []))
     check_work("Comparing these items", _MATRICES * work * min(most, len(data)) ** 2, 0, "Shorten them.")
@@ -87,12 +93,21 @@ def pool_of(data: Dataset, test: Dataset | None, seed: int) -> Pool:
         pooled = replace(pooled, items=items, labels=labels_too, groups=groups)
         refs += [Ref(index, in_test=True) for index in tested.tolist()]
     notices = [
-        *sample_notices("The methods were trained on", len(train), len(trainable), "training items"),
-        *sample_notices("The methods were tested on", len(tested), len(testable), "test items"),
-        *sample_notices("Wrong labels and near-repeats were sought in", len(checked), len(data)),
+        *sample_notices("The methods are trained on", len(train), len(trainable), "training items"),
+        *sample_notices("The methods are tested on", len(tested), len(testable), "test items"),
+        *sample_notices("Wrong labels and near-repeats are sought in", len(checked), len(data)),
     ]
-    distances = _distances(pooled, min(len(checked), round(most / TEST_SHARES[0] * 1.05)))
-    return Pool(pooled, refs, pooled.take(range(len(train))), test_part, distances, notices)
+    columns, training = min(len(checked), round(most / TEST_SHARES[0] * 1.05)), pooled.take(range(len(train)))
+
+    def estimate() -> Estimate | None:
+        with suppress(InputError):  # the step that meets the fault will name it
+            methods = [method for method in methods_for(data.kind) if method.role]
+            comparison = comparison_plan(methods, Folds.of(training, seed), len(tested) * will_test)
+            return timed(Plan(len(pooled) * columns * work, notices=notices).plus(comparison), data)
+        return None
+
+    foretell(estimate)
+    return Pool(pooled, refs, training, test_part, _distances(pooled, columns), notices)
 
 
 def _distances(data: Dataset, columns: int) -> np.ndarray:

@@ -76,7 +76,7 @@ def triage(
 def recommend(data: Dataset, test: Dataset | None, seed: int, aims: Settings) -> Score:
     """Triage's winner, without its other answers. No test item is scored."""
     with caching():
-        folds = pool_of(data, test, seed).folds(seed, aims)
+        folds = pool_of(data, test, seed, will_test=False).folds(seed, aims)
         outcomes = cross_validate(folds, [Entry(method) for method in methods_for(data.kind) if method.role])
     return standings(folds, [one for one in outcomes if isinstance(one, Validated)])[0]
 

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.base import clone
 
 from gesl.cache import caching, starting_warm
-from gesl.choices import LADDER, ladder_to
+from gesl.choices import ladder_for, ladder_to
 from gesl.config import allowed_items, allowed_work
 from gesl.errors import InputError, check_count, check_number, counted
 from gesl.kinds import kind_of
@@ -91,6 +91,7 @@ class _Task(NamedTuple):
     fold: _Fold
     lam_share: float
     size: int | None
+    ladder: Sequence[float]
     measure: str
 
 
@@ -107,7 +108,7 @@ def _curve(model: Classifier, task: _Task) -> Curve:
         fitted = clone(model).set_params(**scaled).fit(items, targets, groups=groups)
         return Curve.of(OneModel(fitted), held_items, held_targets, task.measure)
     path = LandmarkProblem.of(model, items, targets, groups).path(
-        [lam * task.lam_share for lam in LADDER], size=task.size
+        [lam * task.lam_share for lam in task.ladder], size=task.size
     )
     # Refitting many points is slow, and pointless once it has begun to overfit.
     return Curve.of(
@@ -151,6 +152,7 @@ class Search:
         self.sample, self.sample_targets, self._sample_groups = sample.items, sample.targets, sample.groups
         self.folds = self._own_folds(seed) if validation is None else [self._given_fold(kind, X, classes, validation)]
         self.limit = max_size or max(_SMALLEST_LIMIT, int(len(chosen) * _LARGEST_SHARE))
+        self.ladder = ladder_for(min(len(self.items), MAX_ROWS), len(classes))
         self.trials: list[Trial] = []
 
     def _own_folds(self, seed: int) -> list[_Fold]:
@@ -195,7 +197,14 @@ class Search:
         if size and near_best and not self.max_size:
             size = min(size, max(_SMALLEST_LIMIT, int(1.5 * self.best.sizes[self.best.step])))
         tasks = [
-            _Task([self.build(one | self._of_folds) for one in own], fold, self._lam_share(fold), size, self.measure)
+            _Task(
+                [self.build(one | self._of_folds) for one in own],
+                fold,
+                self._lam_share(fold),
+                size,
+                self.ladder,
+                self.measure,
+            )
             for own in tried
             for fold in self.folds
         ]
@@ -203,7 +212,7 @@ class Search:
         for own in tried:
             for settings, curves in zip(own, zip(*islice(results, len(self.folds)), strict=True), strict=True):
                 curve = Curve.joined(curves)
-                lams = np.array(LADDER[: len(curve.values)] if size else [self.fixed.get("lam", math.nan)])
+                lams = np.array(self.ladder[: len(curve.values)] if size else [self.fixed.get("lam", math.nan)])
                 self.trials.append(Trial(name, settings, lams, curve.sizes, curve.scores, self.max_size))
 
     def _lam_share(self, fold: _Fold) -> float:
@@ -246,7 +255,7 @@ def _lam_within(problem: LandmarkProblem, lam: float, max_size: int) -> float:
     """`lam`, or else about the smallest larger value whose model has some points, but no more than `max_size`."""
 
     def size_at(lam: float) -> int:
-        return problem.path(ladder_to(lam)).size(-1)
+        return problem.path(ladder_to(lam, problem.ladder)).size(-1)
 
     if (size := size_at(lam)) <= max_size:
         return lam

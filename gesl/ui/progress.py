@@ -24,8 +24,10 @@ def _bar(job: Job, updates_seen: int, name: str, lead: str) -> None:
     ahead = FITS.ahead_of(job) + STUDIES.ahead_of(job)
     stage = job.stage or "Waiting for a turn" + (f", with {ahead} ahead" if ahead else "")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"progress-{name}"):
-        st.progress(job.share_done, f"{lead} {stage}…")
+        st.progress(job.countdown.share_done, f"{lead} {stage}… {job.countdown.time_left}")
         st.button("Cancel", key=f"cancel-{name}", on_click=job.cancel)
+    if job.countdown.estimate and job.countdown.estimate.notices:
+        say(" ".join(job.countdown.estimate.notices), "small")
 
 
 def on_request(slot: str, key: object, label: str, work: Callable[[], Any], *, at_once: bool = False) -> Job | None:

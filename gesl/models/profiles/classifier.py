@@ -15,10 +15,11 @@ from gesl.kinds.reading import Reading
 from gesl.learn.blas import one_blas_thread
 from gesl.model_selection.splits import Groups
 from gesl.models.base import Classifier, Size
-from gesl.models.estimator import saved_as, with_parameters
+from gesl.models.estimator import Plan, saved_as, with_parameters
 from gesl.models.profiles.explanation import ProfileExplanation
 from gesl.models.profiles.fragments import LONGEST, Fragments
 from gesl.models.profiles.scorer import Scorer
+from gesl.models.profiles.sizing import Allowance
 from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Profiles, Steps
 from gesl.models.profiles.training import PointPath, Training
 from gesl.models.profiles.validation import OutOfFold
@@ -123,8 +124,13 @@ class ProfileClassifier(Classifier, _Fitted):
         counts = sorted({min(count, most) for count in POINT_COUNTS} | ({asked} if asked else set()))
         return PointPath(counts, [training.model_with(count) for count in counts])
 
+    def plan(self, training: TrainingSet) -> Plan:
+        coded, classes = encode([], as_items(training.items))[0], len(training.classes)
+        count = None if is_auto(self.n_points) else check_count("n_points", self.n_points)
+        return Allowance.of(coded, int(coded.codes.max(initial=1)), 1 if classes == 2 else classes, count).plan
+
     def take_on(self, training: TrainingSet, attributes: dict[str, Any]) -> Self:
-        vars(self).pop("scorer", None)
+        self.__dict__.pop("scorer", None)
         return super().take_on(training, attributes)
 
     @cached_property

@@ -10,7 +10,9 @@ from gesl.edit.alphabet import Coded
 from gesl.edit.compare import typical_work
 from gesl.edit.matching import Matcher
 from gesl.edit.string_lanes import LANES
+from gesl.errors import sample_notices
 from gesl.model_selection.splits import stratified_sample
+from gesl.models.estimator import Plan
 
 MOST_POINTS = LANES  # more gain little, and take the string kernel a second pass
 
@@ -41,6 +43,7 @@ class Allowance:
     symbols: int
     alphabet: int
     fragments: int
+    plan: Plan
 
     @classmethod
     def of(cls, items: Coded, alphabet: int, columns: int, n_points: int | None) -> Self:
@@ -66,9 +69,16 @@ class Allowance:
         candidates = int(allowed_work() / 20 / (searched * typical_work(matcher, in_matrix=True)))
         symbols = min(alphabet, max(1, int(_TABLE_CELLS / (2 * points * length * columns))))
         fragments = min(_FRAGMENTS, _FRAGMENT_CELLS // columns)
-        return cls(
-            points, trained, searched, max(2 * points, min(_CANDIDATES, candidates)), symbols, alphabet, fragments
+        candidates = max(2 * points, min(_CANDIDATES, candidates))
+        medoids = min(candidates, searched) * searched * typical_work(matcher, in_matrix=True)
+        # The search aligns its first points twice, and the fit aligns all that were kept.
+        aligning = script * (searched * (points + min(points, 12)) + trained * points)
+        solving = (
+            searched**2 * (_GRAM_WORK * steps + _TRIALS_WORK * columns) + trained * _SOLVING_WORK * steps * columns
         )
+        notices = sample_notices("The costs are learned from", trained, len(items))
+        plan = Plan(medoids + aligning, solving, points * script, notices)
+        return cls(points, trained, searched, candidates, symbols, alphabet, fragments, plan)
 
     def candidates_among(self, classes: np.ndarray, seed: int) -> np.ndarray:
         return stratified_sample(classes, self.candidates, seed)

@@ -76,7 +76,7 @@ class Training:
         scorer, voting = programme.scorer(solutions)
         points, steps = self.searched[choice.points[voting]], scorer.profiles.steps
         notices = [
-            *sample_notices("The costs were learned from", len(self.rows), len(self.all_items)),
+            *self.sizes.plan.notices,
             *sample_notices(
                 "The points and settings were chosen on", len(self.searched), self.n_distinct, "distinct items"
             ),
