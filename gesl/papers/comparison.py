@@ -57,20 +57,21 @@ class Comparison:
     def finished(self) -> bool:
         return self.done == self.total
 
-    def place_of(self, series: Series) -> int:
-        """Where a method is judged: with the most items, or at the α that validates best."""
-        if self.study.name != "alpha":
-            return len(self.xs) - 1
-        return int(series.values("validation").mean(axis=1).argmax())
-
-    def judged(self, series: Series, field: str) -> np.ndarray:
-        """For each repeat, at the method's `place_of`."""
-        return series.values(field)[self.place_of(series)]
-
     def leader(self) -> Series:
         """The learned method; in the study of α, with whichever pairing validates better."""
         learned = (series for series in self.series if series.method.role in ("learned", "other pairing"))
-        return max(learned, key=lambda series: self.judged(series, "validation").mean())
+        return max(learned, key=lambda series: series.values("validation").mean(axis=1).max())
+
+    @property
+    def place(self) -> int:
+        """The one x at which all methods are judged: the most items, or the α at which the leader validates best."""
+        if self.study.name != "alpha":
+            return len(self.xs) - 1
+        return int(self.leader().values("validation").mean(axis=1).argmax())
+
+    def judged(self, series: Series, field: str) -> np.ndarray:
+        """For each repeat."""
+        return series.values(field)[self.place]
 
     def p_value(self, leads: np.ndarray) -> float:
         return resampled_p_value(leads, self.design.sizes.test, self.design.sizes.pool)
@@ -88,7 +89,7 @@ class Comparison:
             sentences.append(
                 f"That is {gap_in_words(lead)} {other.method.phrase} ({self._figures(other, ', ')}){test}."
             )
-        place = self.study.place.format(self.xs[self.place_of(ours)])
+        place = self.study.place.format(self.xs[self.place])
         return " ".join([f"{place}, {ours.method.phrase} reaches {self._figures(ours, ' with ')}.", *sentences])
 
     def _figures(self, series: Series, joint: str) -> str:

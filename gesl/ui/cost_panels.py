@@ -146,6 +146,8 @@ def _pairs_of(
         return
     table(("From", "To", "Script", "Its cost")[0 if data.labels else 2 :], rows, 460)
     st.html(legend())
+    if palette.kind.draw_script(a, b, steps) is not None:
+        st.caption("Only the chosen edit is coloured. The cost is that of the whole script.")
 
 
 def operation_choice(view: CostView, kind: Kind, key: str) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """The three parts of the Guarantees page."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -22,6 +23,7 @@ from gesl.models.protocols import Votes, similarity_of
 from gesl.plot.guarantees import bound_by_items, goodness_curves
 from gesl.theory.goodness import landmarks_for_hinge, landmarks_for_margin
 from gesl.theory.sllc import SLLCBound
+from gesl.theory.stability import StabilityBound
 from gesl.ui.blocks import Markup, Palette, chart, figures, say, subscripted, table, this_session
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import section
@@ -54,14 +56,20 @@ _PAIR_TERMS = (
     "Stability, 2κ / N<sub>T</sub>",
     "Deviation, which falls as 1 / √N<sub>T</sub>",
 )
-_FORMULAS = (
-    r"\kappa = \frac{2 (2 + \alpha) k^2}{\alpha \beta} \qquad \text{deviation} = "
-    r"\Big(2 \kappa + \frac{2 + \alpha}{\alpha} S\Big) \sqrt{\frac{\ln (2 / \delta)}{2 N_T}}"
+_HINGE_TERMS = r"k = W", r"S = \Big(\frac{2 W}{\sqrt{\beta B}} + 3\Big) B", r"B = \max(\eta_\gamma, \ln 2)"
+_SMOOTH_TERMS = (
+    r"S = \ell(R)",
+    r"R = \max\big(W \sqrt{B / \beta}, \eta_\gamma + \ln 2\big)",
+    r"B = \ell(\max(\eta_\gamma, \ln 2))",
 )
-_HINGE = r"\qquad k = W, \; S = \Big(\frac{2 W}{\sqrt{\beta B}} + 3\Big) B, \; B = \max(\eta_\gamma, \ln 2)"
+_LOSS_TERMS = {
+    "hinge": _HINGE_TERMS,
+    "squared_hinge": (r"k = 2 R W", *_SMOOTH_TERMS, r"\ell(x) = x^2"),
+    "logistic": (r"k = W", *_SMOOTH_TERMS, r"\ell(x) = \ln(1 + e^x)"),
+}
 _SLLC_FORMULAS = (
-    r"\kappa = \frac{1}{\gamma} \Big(\frac{1}{\beta \gamma} + \frac{2}{\tau}\Big) \qquad "
-    r"\text{deviation} = (\kappa + 1) \sqrt{\frac{\ln (1 / \delta)}{2 n}}"
+    r"\kappa = \frac{1}{\gamma} \Big(\frac{1}{\beta \gamma} + \frac{2}{\tau}\Big)",
+    r"\text{deviation} = (\kappa + 1) \sqrt{\frac{\ln (1 / \delta)}{2 n}}",
 )
 _VECTOR_TERMS = ("Loss on the training items", "Stability, κ / n", "Deviation, which falls as 1 / √n")
 
@@ -69,6 +77,24 @@ _VECTOR_TERMS = ("Loss on the training items", "Stability, κ / n", "Deviation, 
 def bound_terms(bound: Any, names: tuple[str, ...] = _PAIR_TERMS) -> None:
     rows = [(Markup(name), large_number(term)) for name, term in zip(names, bound.terms, strict=True)]
     table(("Term", "Value"), [*rows, (Markup("<b>The bound</b>"), Markup(f"<b>{large_number(bound.value)}</b>"))])
+
+
+def bound_formulas(bound: StabilityBound) -> list[str]:
+    """In LaTeX: all that it takes to check the bound's terms from the figures on the page."""
+    length = r"\text{the longest item}" if bound.tail is None else r"\frac{\ln (2 U (N_T + 2) / \delta)}{\ln (1 / \rho)}"
+    return [
+        r"\kappa = \frac{2 (2 + \alpha) k^2}{\alpha \beta}",
+        r"\text{deviation} = \Big(2 \kappa + \frac{2 + \alpha}{\alpha} S\Big) "
+        rf"\sqrt{{\frac{{\ln ({2 if bound.tail is None else 4} / \delta)}}{{2 N_T}}}}",
+        *_LOSS_TERMS[bound.loss],
+        (r"W = \sqrt{2} \cdot " if bound.trees else "W = ") + length,
+    ]
+
+
+def _show_formulas(formulas: Iterable[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="bound-formulas"):
+        for formula in formulas:
+            st.latex(formula, width="content")
 
 
 def stability(result: Result, palette: Palette, delta: float) -> None:
@@ -96,11 +122,12 @@ def stability(result: Result, palette: Palette, delta: float) -> None:
         tail = f" W follows from the estimates U = {large_number(bound.tail.u)} and ρ = {bound.tail.rho:.3f}."
     st.caption(
         f"{theorems[-1] if bound.tail else theorems[0]} for the {learned.loss.replace('_', ' ')} loss, with "
-        f"κ = {large_number(bound.kappa)}, $N_T$ = {bound.n:,}, α = {bound.alpha:.3g} as paired, β = {bound.beta:g} "
-        f"and W = {bound.w:.3g}.{tail} The bound and the held-out loss concern random pairs, while $L_T$ is over the "
-        "chosen ones. All three use the programme's own costs: unblended, and 0 where nothing was learned."
+        f"κ = {large_number(bound.kappa)}, $N_T$ = {bound.n:,}, α = {bound.alpha:.3g} as paired, β = {bound.beta:g}, "
+        rf"$\eta_\gamma$ = {bound.eta_gamma:g} and W = {bound.w:.4g}.{tail} The bound and the held-out loss concern "
+        "random pairs, while $L_T$ is over the chosen ones. All three use the programme's own costs: unblended, and 0 "
+        "where nothing was learned."
     )
-    st.latex(_FORMULAS + (_HINGE if learned.loss == "hinge" else ""))
+    _show_formulas(bound_formulas(bound))
     if result.run.request:
         _measured_stability(result)
 
@@ -132,7 +159,7 @@ def _sllc_stability(result: Result, palette: Palette, delta: float) -> None:
         f"SLLC's bound as Sebban's slides print it, with κ = {large_number(bound.kappa)}, n = {bound.n:,}, "
         f"β = {bound.beta:.3g}, γ = {bound.gamma:.3g} and τ = 1. It takes β, γ and the scaling as fixed in advance."
     )
-    st.latex(_SLLC_FORMULAS)
+    _show_formulas(_SLLC_FORMULAS)
 
 
 def _show_bound(bound: Any, names: tuple[str, ...], measured: float, on: str, size_name: str) -> None:

@@ -36,8 +36,8 @@ def _tile(step: Step, kind: Kind, cost: Cost | None, marked: bool) -> Markup:
 def script_markup(
     a: Item, b: Item, steps: Sequence[Step], kind: Kind, cost: Cost | None = None, mark: Sequence[Any] = ()
 ) -> Markup:
-    """Two trees with their nodes coloured, or two aligned rows. `mark` lists (source, target) operations to outline."""
-    if (pair := kind.draw_script(a, b, steps)) is not None:
+    """Two aligned rows, or two trees. The (source, target) edits in `mark` are outlined, or in trees alone coloured."""
+    if (pair := kind.draw_script(a, b, [step for step in steps if step[:2] in mark] or steps)) is not None:
         return element("pair", element(f"item {kind.name}", pair[0]), "→", element(f"item {kind.name}", pair[1]))
     tiles = [_tile(step, kind, cost, step[:2] in mark) for step in steps[:_MOST_STEPS]]
     if len(steps) > _MOST_STEPS:

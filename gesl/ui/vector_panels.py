@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from gesl.inspection.matrices import FeatureMatrix
 from gesl.inspection.runs import Result
 from gesl.model_selection.splits import Parts
 from gesl.models.protocols import HasMatrix
@@ -23,10 +24,20 @@ def learned_matrix(shown: Shown) -> None:
     matrix = (
         class_choice(shown.palette, "matrix") if len(shown.palette.classes) > 2 and learned.matrix_.ndim == 3 else 0
     )
-    chart(matrix_map(learned, shown.examples.features, matrix), "matrix")
-    axes = "scaled features"
+    drawn, axes = learned, "scaled features"
     if learned.kernel_pca_:
-        axes = "kernel principal components; without kernel PCA they would be the features"
+        ways = ("Features", "Kernel components")
+        way = st.segmented_control("Axes", ways, default=ways[0], required=True, key="axes", bind="query-params")
+        if way == ways[0]:
+            drawn = FeatureMatrix.of(learned, matrix)
+            say(
+                f"M was learned on kernel components. This is the nearest matrix on the features, and it accounts for "
+                f"{drawn.share:.0%} of the similarity's variance among training items.",
+                "small",
+            )
+        else:
+            axes = "kernel principal components"
+    chart(matrix_map(drawn, shown.examples.features, matrix), "matrix map")
     st.caption(
         f"Rows and columns are the {axes}. A cell says how much the product of two of them counts. "
         + (

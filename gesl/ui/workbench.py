@@ -16,13 +16,14 @@ from gesl.edit.script import Step
 from gesl.errors import counted
 from gesl.inspection.guarantees import bound_of, large_number
 from gesl.inspection.links import Marks, Pick, leading_logos
+from gesl.inspection.matrices import FeatureMatrix
 from gesl.inspection.operations import CostView
 from gesl.inspection.profiles import logo
 from gesl.inspection.runs import Result
 from gesl.inspection.space import spread_out, weighted_points
 from gesl.kinds.base import Kind
 from gesl.model_selection.splits import sample
-from gesl.models.protocols import HasCosts, HasMatrix, HasProfiles, HasScripts, part_with
+from gesl.models.protocols import HasCosts, HasProfiles, HasScripts, part_with
 from gesl.paths import page_file
 from gesl.plot.costs import cost_map
 from gesl.plot.logos import fills_for, logo_figure, logo_width
@@ -146,18 +147,21 @@ def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     chart(plot, "bench costs", pick, selection_mode="points")
 
 
-def vector_panel(shown: Shown, matrix: HasMatrix | None) -> None:
+def vector_panel(shown: Shown, matrix: Any) -> None:
     """In a plane, the boundary itself says more than the matrix."""
     if matrix is None or len(shown.examples.features) == 2:
         plot = this_session().view(("regions", shown.model), partial(decision_regions, shown.model, shown.examples))
         chart(go.Figure(plot).update_layout(height=_HEIGHT, showlegend=False), "bench regions")
         return
-    plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT, xaxis_title=None)
+    about = "The matrix M" + (f" of {shown.palette.classes[0]}" if matrix.matrix_.ndim == 3 else "")
+    if matrix.kernel_pca_:
+        matrix = this_session().view(("feature matrix", matrix), partial(FeatureMatrix.of, matrix, 0))
+        about += f", carried from kernel components to the features, which keeps {matrix.share:.0%} of it"
+    plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT - 22, xaxis_title=None)
     is_few = len(plot.data[0].z) <= _MAP_SYMBOLS
-    plot.update_yaxes(
-        tickfont_size=11, showticklabels=is_few, title=None if is_few else "Features, or kernel components"
-    )
-    chart(plot.update_xaxes(showticklabels=False), "bench matrix")
+    plot.update_yaxes(tickfont_size=12, showticklabels=is_few, title=None if is_few else "Features")
+    chart(plot.update_xaxes(showticklabels=False).update_layout(margin={"t": 4, "b": 4}), "bench matrix")
+    say(f"{about}. Columns are in the rows' order.", "hint line")
 
 
 def data_panel(session: Session, text: str) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 300_000  # milliseconds; the first run on a machine compiles the kernels
+PATIENCE = int(os.environ.get("GESL_TEST_PATIENCE", "120")) * 1000  # the first run on a machine compiles the kernels
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 _GROUPS = {

@@ -34,7 +34,7 @@ class Tab:
                 self.app.session_state[key] = self.app.query_params[key] = label
             self.app.run()
             assert not self.app.exception, [(error.message, error.stack_trace[-3:]) for error in self.app.exception]
-            if not self.app.get("progress"):
+            if not self.app.get("progress") and "Training the other methods" not in self.text:
                 return self
             while any(job.active for job in self.session.jobs):
                 time.sleep(0.01)
@@ -123,6 +123,7 @@ def test_awkward_data_shows_on_every_page(name):
         {"loss": "logistic", "symmetric": "true", "blend": "0.5", "refit_share": "0.2", "lam": "0.37"},
         {"eta_gamma": "0", "beta": "1000", "constraints": '[["A",null,"==",0.5]]'},
         {"demo": "rings", "gamma": "0.01"},
+        {"demo": "wine"},
     ],
     ids=str,
 )
@@ -218,7 +219,7 @@ def test_the_readers_decisions_can_be_overridden():
     tab = Tab()
     tab.widget("text_area", "One item").set_value("\n".join(["word;language;size", *rows]))
     tab.click("Use this text")
-    assert "split at each semicolon" in tab.text
+    assert tab.widget("selectbox", "Separator").options[0] == "Auto: semicolon"
     assert {*tab.set("selectbox", "Label column", "size").session.data.labels} == {"long", "short"}
     tab.set("selectbox", "Separator", "tab")
     assert "The earlier data is still in use" in tab.text and len(tab.session.data) == 60

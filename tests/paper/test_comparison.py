@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -88,6 +89,20 @@ def test_the_verdict_says_who_leads_and_whether_it_is_chance(words, ours, words_
         for method, tests in zip(design.methods, (ours, [0.70, 0.71, 0.72]), strict=True)
     ]
     assert words_used in Comparison(STUDIES["cost_items"], (90,), tuple(series), design, 6, 6).verdict()
+
+
+def test_the_verdict_on_pairings_reads_every_curve_at_the_alpha_that_it_names(words):
+    design = design_for(words, request_for(words), False, 2)
+    # Validation and test accuracy at each α. The pairings tie at 0.3, and the second validates best at 0.1.
+    scores = {"learned": [(0.7, 0.7), (0.9, 0.8)], "other pairing": [(0.8, 0.6), (0.7, 0.8)], "baseline": [(0, 0.5)] * 2}
+    series = tuple(
+        Series(method, tuple(([Outcome(0, 1, 30, *pair)],) * 2 for pair in scores[method.role]))
+        for method in design.methods_of(STUDIES["alpha"])
+    )
+    comparison = Comparison(STUDIES["alpha"], (0.1, 0.3), series, design, 6, 6)
+    drawn = {trace.name: trace.y[1] for trace in accuracy_curves(comparison).data if trace.mode != "none"}
+    assert comparison.verdict().startswith("At α = 0.3") and "level with GESL" in comparison.verdict()
+    assert re.findall(r"([\d.]+)%", comparison.verdict()) == [f"{drawn[one.method.name]:.1f}" for one in series]
 
 
 @pytest.mark.parametrize(
