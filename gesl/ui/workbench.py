@@ -181,7 +181,8 @@ def logo_panel(shown: Shown, marks: Marks) -> None:
     leading = this_session().view(("leading logos", model), partial(leading_logos, model))
     logos = [logo(model, marks.points[0])] if marks.points else leading
     is_short = all(logo_width(one) < _SHORT_LOGO for one in logos[:2])
-    with st.container(horizontal=palette.kind.is_pictured or is_short, wrap=False, gap=None):
+    in_a_row = palette.kind.is_pictured or is_short
+    with st.container(horizontal=in_a_row, wrap=not in_a_row, gap=None):
         if palette.kind.is_pictured:
             with st.container(width=190 if marks.points else "stretch"):
                 cards = (

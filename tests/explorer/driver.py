@@ -101,13 +101,16 @@ class Visitor:
             self.page.wait_for_function(_IS_IDLE)
             self.page.wait_for_timeout(120)
             calm = calm + 1 if self.page.evaluate(_IS_IDLE) else 0
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
-        return self
+        return self._without_traceback()
 
     def sees(self, text):
         found = self.main.get_by_text(text).or_(self.page.get_by_test_id("stException"))
         expect(found.filter(visible=True).first).to_be_visible()
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        return self._without_traceback()
+
+    def _without_traceback(self):
+        shown = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not shown, shown
         return self
 
     def page_link(self, title):

@@ -27,6 +27,10 @@ def words(seed=0):
     return "words.csv", table(sampled("words", 400, seed))
 
 
+def dna():
+    return "dna.csv", table(sampled("dna", 240))
+
+
 def trees():
     return "sugars.tsv", table(sampled("glycans", 160), "\t")
 

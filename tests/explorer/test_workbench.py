@@ -85,7 +85,7 @@ def test_markup_stays_text_in_tiles_and_logos():
     assert "<i>" not in KINDS["strings"].draw_filled(["<i>", "&"], ["#fff", "#fff"]).html()
 
 
-@pytest.mark.parametrize("file", [files.words, files.trees, files.digits])
+@pytest.mark.parametrize("file", [files.words, files.dna, files.trees, files.digits])
 def test_profiles_show_on_every_page(file):
     tab = Tab(file()).go("train").set("selectbox", "Method", "profiles")
     result = tab.session.result
