@@ -30,13 +30,10 @@ def _bar(job: Job, updates_seen: int, name: str, lead: str) -> None:
 
 def on_request(slot: str, key: object, label: str, work: Callable[[], Any], *, at_once: bool = False) -> Job | None:
     """A button that starts a study, then its progress. Gives its job, which holds the result so far."""
-    session = this_session()
-
-    def start() -> None:
+    session, asked = this_session(), f"asked {slot}"
+    # A callback would start the work of the last drawing, without what was typed just before the click.
+    if st.session_state.pop(asked, False) or (at_once and session.jobs.get(slot, key) is None):
         session.jobs.start(slot, key, work, STUDIES)
-
-    if at_once and session.jobs.get(slot, key) is None:
-        start()
     job = session.jobs.get(slot, key)
     with st.container():
         if job is not None and job.active:
@@ -44,7 +41,9 @@ def on_request(slot: str, key: object, label: str, work: Callable[[], Any], *, a
         elif job is None or not job.succeeded:
             if job is not None:
                 say(job.error or "Cancelled. Whatever is shown below is incomplete.", "error" if job.error else "small")
-            st.button(label, type="primary", key=f"start-{slot}", on_click=start)
+            st.button(
+                label, type="primary", key=f"start-{slot}", on_click=st.session_state.update, args=({asked: True},)
+            )
     return job
 
 
