@@ -8,7 +8,7 @@ from gesl.edit.alphabet import symbol_counts
 from gesl.errors import counted
 from gesl.kinds.drawings import bitmap
 from gesl.plot.data import distribution, symbol_frequencies
-from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, this_session
+from gesl.ui.blocks import Palette, chart, element, figures, in_address, notices, say, table, this_session
 from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.intake import class_editor, intake, reading_options
@@ -22,6 +22,9 @@ with st.sidebar:
     seed_control(session)
 intake(session)
 reading_options(session)
+if session.draft is not None:  # the earlier data's figures would be taken for those of the files above
+    st.button("Back to the earlier data", icon=":material/undo:", on_click=session.drop_draft)
+    st.stop()
 
 data, parts, kind = session.data, session.parts, session.data.item_kind
 labels = data.required_labels()
@@ -66,8 +69,8 @@ with balance:
 
 if data.features:
     section("Features")
-    feature = data.features.index(st.selectbox("Feature", data.features, width=320))
-    chart(distribution(np.array([item[feature] for item in data.items]), labels, data.features[feature]), "feature")
+    feature = data.features.index(st.selectbox("Feature", data.features, width=320, key="feature", **in_address()))
+    chart(distribution(np.array([item[feature] for item in data.items]), labels, data.features[feature]), "values")
 else:
     sizes, alphabet = st.columns(2, gap="large")
     with sizes:
@@ -78,6 +81,6 @@ else:
         chart(symbol_frequencies(symbols, kind), "alphabet")
 if data.images:
     section("From a picture to its chain")
-    index = st.number_input("Item number", 1, len(data), width=160) - 1
+    index = st.number_input("Item number", 1, len(data), width=160, key="item", **in_address()) - 1
     show_stages(data.images[index], data.reading, palette.colour(labels[index]))
 where_next(("train", "Train on this data"), ("triage", "Check that it is sound"))

@@ -61,7 +61,8 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             continue
         space = shown.space(one)
         size = counted(len(one.reasonable_points_), "point")
-        st.markdown(f"**{name}** · {size} · {counted(int(space.is_mistake.sum()), 'mistake')}")
+        among = "" if len(items) == len(parts.validation) else f" in a sample of {len(items):,}"
+        st.markdown(f"**{name}** · {size} · {counted(int(space.is_mistake.sum()), 'mistake')}{among}")
         if view == POINTS:
             coordinates = space.by_points([points[place].item for place in picked], row)
             axes = [

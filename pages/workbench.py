@@ -7,11 +7,13 @@ from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, p
 from gesl.ui import workbench as panels
 from gesl.ui.blocks import notices, say, this_session
 from gesl.ui.controls import settings_controls
-from gesl.ui.results import Shown, model_status
+from gesl.ui.results import Shown, field_beside, model_status
 
 session = this_session()
 with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="bench-head"):
     shown = model_status(session, fades_page=False)
+    # Before the sidebar, which reads the same work: if more of it arrives after this, the page is drawn anew.
+    field = field_beside(shown) if shown else []
     panels.sweep_button(session)
 settings_controls(session, with_field=True)
 
@@ -53,7 +55,7 @@ with (
     panels.panel("accuracy", f"Accuracy on {len(session.parts.validation):,} validation items", "train", is_outdated),
 ):
     if shown and result:
-        panels.accuracy_panel(shown, result)
+        panels.accuracy_panel(result, field)
 
 space_place, points_place, guarantees_place = st.columns((4.6, 3.8, 3))
 with space_place, panels.panel("space", "ϕ-space", "phi_space", is_outdated):

@@ -20,7 +20,10 @@ class FeatureMatrix:
         """By least squares, on the training items that the kernel keeps."""
         space = similarity.space_
         units = np.divide(1, space.factors_, out=np.zeros_like(space.factors_), where=space.factors_ != 0)
-        scaled, exact = _centred(space.anchors_), _centred(similarity.coordinates(space.anchors_ * units + space.centre_))
+        scaled, exact = (
+            _centred(space.anchors_),
+            _centred(similarity.coordinates(space.anchors_ * units + space.centre_)),
+        )
         slopes = np.linalg.lstsq(scaled, exact, rcond=None)[0]
         left, right = similarity.matrix_factors(index)
         # The fit is a projection, so the squares that it keeps are the variance that it explains.

@@ -108,17 +108,21 @@ class Session:
         is_same = version.origin.key == self.version.origin.key and version.data.kind == self.data.kind
         request = self.request if is_same else Request(*parts.key, method_named(None, version.data.kind))
         self._ask(replace(request, data=parts.key[0]))
-        self.version, self.parts, self.draft = version, parts, None
+        self.version, self.parts = version, parts
         self.remembered = self.remembered if is_same else {}
         others = [one for one in self.shelf if one is version or not (one is replacing or one.is_like(version))]
         self.project.shelf = others if version in others or not version.is_own else [*others, version]
         self._settle("demo", "file", "reading")
-        self.jobs.drop("read")
+        self.drop_draft()
 
     def read(self, origin: Origin) -> Job:
         """In the background. `advance` takes the data up."""
         self.draft = origin
         return self.jobs.start("read", origin, partial(Version.of, origin))
+
+    def drop_draft(self) -> None:
+        self.draft = None
+        self.jobs.drop("read")
 
     def _take_up(self, version: Version) -> None:
         earlier = self.version
@@ -276,8 +280,8 @@ class Session:
     def restore(self, filed: Filed) -> None:
         later = next((one for one in self.shelf if one.has_rows_of(filed.version) and one.rounds), filed.version)
         self._ask(filed.request)
-        self.version, self.parts, self.opened, self.draft = filed.version, filed.run.parts, None, None
-        self.jobs.drop("read")
+        self.version, self.parts, self.opened = filed.version, filed.run.parts, None
+        self.drop_draft()
         if len(later.rounds) > len(filed.version.rounds):
             self.messages.append(f"Run {filed.number} was made before a cleaning. The cleaned data stays in the list.")
 

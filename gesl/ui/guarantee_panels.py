@@ -81,7 +81,9 @@ def bound_terms(bound: Any, names: tuple[str, ...] = _PAIR_TERMS) -> None:
 
 def bound_formulas(bound: StabilityBound) -> list[str]:
     """In LaTeX: all that it takes to check the bound's terms from the figures on the page."""
-    length = r"\text{the longest item}" if bound.tail is None else r"\frac{\ln (2 U (N_T + 2) / \delta)}{\ln (1 / \rho)}"
+    length = (
+        r"\text{the longest item}" if bound.tail is None else r"\frac{\ln (2 U (N_T + 2) / \delta)}{\ln (1 / \rho)}"
+    )
     return [
         r"\kappa = \frac{2 (2 + \alpha) k^2}{\alpha \beta}",
         r"\text{deviation} = \Big(2 \kappa + \frac{2 + \alpha}{\alpha} S\Big) "

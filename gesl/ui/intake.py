@@ -26,7 +26,10 @@ _FORMS = (
     "Tables (CSV, TSV, Excel, JSON, Parquet, ARFF, LIBSVM), lists, sequences (FASTA, FASTQ, alignments), trees "
     "(Newick, NEXUS, treebanks, XML, HTML), pictures, IDX or npz, also in a ZIP or tar."
 )
-_EXAMPLE = "word,language\nthrough,english\ntoujours,french\n…"
+_EXAMPLE = (
+    "word,language\nthrough,english\ntoujours,french\nnight,english\nnuit,french\n"
+    "always,english\nchateau,french\nweather,english\nbeaucoup,french"
+)
 _ENCODINGS = ("utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16-le", "shift_jis", "gb18030")
 _SEPARATOR_NAMES = {sign: name for name, sign in SEPARATORS.items()}
 _TITLED = ("FASTA", "FASTQ", "Stockholm")
@@ -77,7 +80,13 @@ def intake(session: Session) -> None:
     files.caption(f"{_FORMS} {where_kept()}")
     folder.caption("A folder with one file or one sub-folder for each class.")
     with paste.form("paste", border=False):
-        st.text_area("One item and its class on each line", placeholder=_EXAMPLE, key="pasted", persist_state="session")
+        st.text_area(
+            "One item and its class on each line",
+            height=225,
+            placeholder=_EXAMPLE,
+            key="pasted",
+            persist_state="session",
+        )
         st.form_submit_button("Use this text", on_click=_paste, args=(session,))
     with st.container():
         if (job := session.jobs.get("read")) is not None:

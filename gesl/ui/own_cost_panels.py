@@ -56,19 +56,15 @@ def pinned_costs(session: Session) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             cell = operation_choice(view, kind, "pinned")
             edit = view.symbol(cell[0]), view.symbol(cell[1])
-
-            def add_rule() -> None:
-                rule = (*edit, st.session_state["relation"], st.session_state["rule value"])
-                session.change(constraints=(*(old for old in rules if old[:3] != rule[:3]), rule))
-
-            # In a form, a click takes what was typed just before it.
-            with (
-                st.form("rule", border=False, width="content"),
-                st.container(horizontal=True, vertical_alignment="bottom"),
-            ):
-                st.selectbox("Costs", RELATIONS, 1, format_func=_RELATION_NAMES.__getitem__, width=140, key="relation")
-                st.number_input("Value", 0.0, 100.0, 0.0, 0.05, "%.3f", width=150, key="rule value")
-                st.form_submit_button("Add the rule", type="primary", disabled=cell[0] == cell[1], on_click=add_rule)
+            relation = st.selectbox(
+                "Costs", RELATIONS, 1, format_func=_RELATION_NAMES.__getitem__, width=140, key="relation"
+            )
+            value = st.number_input("Value", 0.0, 100.0, 0.0, 0.05, "%.3f", width=150, key="rule value")
+            # A callback would not know what was typed or chosen just before the click.
+            if st.button("Add the rule", type="primary", disabled=cell[0] == cell[1]):
+                kept = (old for old in rules if old[:3] != (*edit, relation))
+                session.change(constraints=(*kept, (*edit, relation, value)))
+                st.rerun()
         figures(
             (
                 "This edit now costs",
@@ -125,8 +121,9 @@ def from_table(session: Session) -> None:
     if not upload:
         return
     scripts = st.segmented_control(
-        "How to use it", list(_SCRIPTS), default="shortest", required=True, format_func=_SCRIPTS.__getitem__
-    )
+        "How to use it", list(_SCRIPTS), default="shortest", required=True, format_func=_SCRIPTS.__getitem__,
+        key="matrix scripts", persist_state="session",
+    )  # fmt: skip
     run, place = result.run, session.request.place if isinstance(result.model, Votes) else None
 
     def fit() -> ModelCurve:

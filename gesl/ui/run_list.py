@@ -39,7 +39,9 @@ def run_list(session: Session, shown: Result) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = st.selectbox("Another run", list(others), format_func="Run {}".format, width=160)
-        st.button("Restore it", on_click=session.restore, args=(others[number],))
+        if st.button("Restore it"):  # a callback would not know of a run that was chosen just before the click
+            session.restore(others[number])
+            st.rerun()
         side_by_side = st.toggle("Set it beside the one shown", key="side by side", persist_state="session")
     if side_by_side:
         _side_by_side(shown, others[number].result, f"run {number}")

@@ -19,7 +19,7 @@ from gesl.inspection.links import Marks, Pick, leading_logos
 from gesl.inspection.matrices import FeatureMatrix
 from gesl.inspection.operations import CostView
 from gesl.inspection.profiles import logo
-from gesl.inspection.runs import Result
+from gesl.inspection.runs import ModelCurve, Result
 from gesl.inspection.space import spread_out, weighted_points
 from gesl.kinds.base import Kind
 from gesl.model_selection.splits import sample
@@ -50,7 +50,7 @@ from gesl.ui.blocks import (
 from gesl.ui.controls import pick_model
 from gesl.ui.items import script_markup
 from gesl.ui.profile_panels import profile_picture
-from gesl.ui.results import Shown, fade, field_beside, size_text
+from gesl.ui.results import Shown, fade, size_text
 
 _HEIGHT = 292
 _MAP_SYMBOLS = 19
@@ -138,9 +138,8 @@ def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     if len(axis) <= len(view.alphabet):
         plot.update_yaxes(title={"text": f"From (the {len(axis) - 1} commonest)"})
     plot.update_traces(zmax=_steady("costs", 0, plot.data[0].zmax)[1], selector={"type": "heatmap"})
-    plot.update_yaxes(tickfont_size=11 if len(axis) > 12 else 15).update_xaxes(
-        tickfont_size=12 if len(axis) > 12 else 15
-    )
+    if len(axis) > 12:
+        plot.update_yaxes(tickfont_size=11).update_xaxes(tickfont_size=12)
     pick = _on_click(
         "bench costs", lambda flat: _set_pick(cost=[*map(view.symbol, divmod(int(flat), len(view.costs)))])
     )
@@ -153,15 +152,15 @@ def vector_panel(shown: Shown, matrix: Any) -> None:
         plot = this_session().view(("regions", shown.model), partial(decision_regions, shown.model, shown.examples))
         chart(go.Figure(plot).update_layout(height=_HEIGHT, showlegend=False), "bench regions")
         return
-    about = "The matrix M" + (f" of {shown.palette.classes[0]}" if matrix.matrix_.ndim == 3 else "")
+    about = "M" + (f" for {shown.palette.classes[0]}" if matrix.matrix_.ndim == 3 else "") + ", feature by feature"
     if matrix.kernel_pca_:
         matrix = this_session().view(("feature matrix", matrix), partial(FeatureMatrix.of, matrix, 0))
-        about += f", carried from kernel components to the features, which keeps {matrix.share:.0%} of it"
+        about += f". It was learned on kernel components, and this shows {matrix.share:.0%} of it"
     plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT - 22, xaxis_title=None)
     is_few = len(plot.data[0].z) <= _MAP_SYMBOLS
     plot.update_yaxes(tickfont_size=12, showticklabels=is_few, title=None if is_few else "Features")
     chart(plot.update_xaxes(showticklabels=False).update_layout(margin={"t": 4, "b": 4}), "bench matrix")
-    say(f"{about}. Columns are in the rows' order.", "hint line")
+    say(f"{about}.", "hint line")
 
 
 def data_panel(session: Session, text: str) -> None:
@@ -201,9 +200,9 @@ def logo_panel(shown: Shown, marks: Marks) -> None:
             chart(plot, key, pick, selection_mode="points")
 
 
-def accuracy_panel(shown: Shown, result: Result) -> None:
+def accuracy_panel(result: Result, field: list[tuple[ModelCurve, str]]) -> None:
     run, chart_place = result.run, st.container(gap=None)
-    others = [*field_beside(shown), (run.baseline, BASELINE)]
+    others = [*field, (run.baseline, BASELINE)]
     steps = [result.step, *(curve.best for curve, _ in others[:-1]), result.baseline_step]
     lines = (
         f'<tr style="--colour:{colour}"><th>{marked(curve.name.partition(" + ")[0])}</th>'
@@ -240,6 +239,7 @@ def space_panel(shown: Shown, marks: Marks) -> None:
     def pick(row: int) -> None:
         _set_pick(**{"item": int(row)} if row < space.held_out else {"point": int(row) - space.held_out})
 
+    plot.update_traces(name="Point", selector={"name": "Reasonable point"})  # so that the legend takes fewer lines
     plot.update_layout(height=_HEIGHT, legend={"font": {"size": 12}, "entrywidth": 0}, margin={"b": 0})
     chart(plot, "bench space", _on_click("bench space", pick), selection_mode="points")
 

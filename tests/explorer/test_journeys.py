@@ -117,7 +117,9 @@ def test_a_drawn_digit_is_classified(visit):
 
 
 def assert_literal(page):
-    assert not page.locator(".item *:not(img, .tiles, .tiles > span), .chip *:not(i), td b:text('bold'), img[src=x], a[href=b], u").count()
+    assert not page.locator(
+        ".item *:not(img, .tiles, .tiles > span), .chip *:not(i), td b:text('bold'), img[src=x], a[href=b], u"
+    ).count()
     assert not page.locator("svg text tspan").filter(has_text=re.compile("^(odd|bold)$")).count()
     assert not page.locator("strong, em, .katex").filter(has_text=re.compile("odd|plain$|name$")).count()
     assert any(name in page.text_content() for name in files.MARKED_CLASSES)

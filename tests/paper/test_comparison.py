@@ -94,7 +94,11 @@ def test_the_verdict_says_who_leads_and_whether_it_is_chance(words, ours, words_
 def test_the_verdict_on_pairings_reads_every_curve_at_the_alpha_that_it_names(words):
     design = design_for(words, request_for(words), False, 2)
     # Validation and test accuracy at each α. The pairings tie at 0.3, and the second validates best at 0.1.
-    scores = {"learned": [(0.7, 0.7), (0.9, 0.8)], "other pairing": [(0.8, 0.6), (0.7, 0.8)], "baseline": [(0, 0.5)] * 2}
+    scores = {
+        "learned": [(0.7, 0.7), (0.9, 0.8)],
+        "other pairing": [(0.8, 0.6), (0.7, 0.8)],
+        "baseline": [(0, 0.5)] * 2,
+    }
     series = tuple(
         Series(method, tuple(([Outcome(0, 1, 30, *pair)],) * 2 for pair in scores[method.role]))
         for method in design.methods_of(STUDIES["alpha"])
