@@ -1,16 +1,27 @@
 """`gesl fit`."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gesl.cli.console import print_json, progress, tell
-from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, SettingOptions, TestFiles, refuse
+from gesl.cli.console import print_grid, print_json, progress, tell
+from gesl.cli.options import (
+    Cutoff,
+    Files,
+    Json,
+    Limits,
+    ReadOptions,
+    Scheduler,
+    Seed,
+    SettingOptions,
+    TestFiles,
+    refuse,
+)
 from gesl.cli.pairs import fit_pairs, pair_lines
+from gesl.cli.using import breakdown_summary, print_lines, score_lines
 from gesl.errors import InputError, Notice, counted, located
 from gesl.method import Method, Settings
 from gesl.methods import method_named
@@ -19,6 +30,7 @@ from gesl.settings import AUTO
 
 if TYPE_CHECKING:
     from gesl.data.dataset import Dataset
+    from gesl.inspection.evaluation import Evaluation
     from gesl.models.base import Classifier
 
 Summary = dict[str, Any]
@@ -59,6 +71,7 @@ def fit(
     save_costs: Annotated[Path | None, typer.Option(help="Write the costs as .csv, .tsv, .xlsx or .jsonl.")] = None,
     test: TestFiles = None,
     seed: Seed = 0,
+    cutoff: Cutoff = None,
     max_landmarks: Annotated[
         int | None,
         typer.Option(metavar="N", help="How many items may become points.", rich_help_panel="Rarer settings"),
@@ -86,9 +99,12 @@ def fit(
     started = time.perf_counter()
     with cluster(source.scheduler), limits.applied(), progress():
         if source.pairs:
-            if max_landmarks is not None:
-                refuse(["max_landmarks"], "with --pairs")
+            refuse(
+                [name for name, given in (("max_landmarks", max_landmarks), ("cutoff", cutoff)) if given is not None],
+                "with --pairs",
+            )
             model, how_read, summary = fit_pairs(files, test, learning, seed, reading)
+            found = None
         else:
             data = reading.read(files)
             data.required_labels()
@@ -96,16 +112,18 @@ def fit(
             method, settings, notices = _method(data, held_out, seed, source, learning, max_landmarks)
             if save_costs is not None and not method.has_costs:
                 refuse(["save_costs"], f"with {method.title} for {data.kind}")
-            model, summary = _fit_classifier(data, held_out, seed, source, method, settings)
+            model, found, summary = _fit_classifier(data, held_out, seed, source, method, settings, cutoff)
             how_read, model.notices_ = data.reading, [*notices, *model.notices_]
-            summary["notices"] = [*data.notices, *model.notices_]
-    tell(model.notices_)
+            summary["notices"] = [*data.notices, *model.notices_, *found.notices]
+            if output is not None:
+                model.experience_.complete(model)
+    tell([*model.notices_, *(found.notices if found else ())])
     if output is not None:
         save(model, output, how_read)
     if save_costs is not None:
         write_costs(model, save_costs)
     summary |= {"kind": how_read.kind, "seed": seed, "seconds": round(time.perf_counter() - started, 2)}
-    print_json(summary) if as_json else _print_summary(summary, [*filter(None, (output, save_costs))])
+    print_json(summary) if as_json else _print_summary(summary, found, [*filter(None, (output, save_costs))])
 
 
 def _method(
@@ -122,11 +140,13 @@ def _method(
     if source.method == AUTO:
         from gesl.triaging.steps import recommend
 
-        refuse([*more, *(name for name, value in learning.items() if value not in (None, AUTO))], "with --method auto")
+        # The commonest class has no settings but those that every method has.
+        aims = learning.parsed(method_named("majority", data.kind), "with --method auto")
+        refuse(more, "with --method auto")
         with located(data.name):
-            best = recommend(data, test, seed)
-        text = f"Triage chose {best.name}, with {best.cv.value:.1%} in cross-validation."
-        return best.method, {} if source.tunes else best.chosen, [Notice("assumed", text)]
+            best = recommend(data, test, seed, aims)
+        text = f"Triage chose {best.name}, with {best.cv_score.value:.1%} in cross-validation."
+        return best.method, aims if source.tunes else best.chosen, [Notice("assumed", text)]
     if source.costs is not None and not data.item_kind.has_edits:
         refuse(["costs"], f"for {data.kind}")
     method = method_named("costs" if source.costs else source.method, data.kind)
@@ -139,21 +159,17 @@ def _method(
     return method, more | learning.parsed(method, where), []
 
 
-def _scored(correct: Any, items: Sequence[Any]) -> Summary:
-    from gesl.model_selection.measures import Accuracy
-
-    accuracy = Accuracy.of(correct, items) if len(items) else None
-    return {
-        "test_accuracy": accuracy and accuracy.value,
-        "test_interval": accuracy and accuracy[1:],
-        "test_items": len(items),
-    }
-
-
 def _fit_classifier(
-    data: "Dataset", test: "Dataset | None", seed: int, source: Approach, method: Method, settings: Settings
-) -> tuple["Classifier", Summary]:
-    from gesl.model_selection.measures import correct_answers
+    data: "Dataset",
+    test: "Dataset | None",
+    seed: int,
+    source: Approach,
+    method: Method,
+    settings: Settings,
+    cutoff: str | None,
+) -> tuple["Classifier", "Evaluation", Summary]:
+    from gesl.inspection.evaluation import evaluate
+    from gesl.inspection.predictions import with_cutoff
     from gesl.model_selection.splits import hold_out
     from gesl.models.protocols import CountsWeights
     from gesl.tuning.folds import fit_method
@@ -163,32 +179,47 @@ def _fit_classifier(
     more: Summary = {}
     with located(train.name):
         if source.tunes:
-            tuning = tune(train.items, train.labels, None, source.max_size, seed, method=method.name, **settings)
+            tuning = tune(
+                train.items,
+                train.labels,
+                None,
+                source.max_size,
+                seed,
+                method=method.name,
+                groups=train.groups,
+                **settings,
+            )
             model, more = tuning.model, {"validation_accuracy": tuning.accuracy, "trials": len(tuning.trials)}
             model.notices_ = [*model.notices_, *tuning.notices]
         else:
             model = fit_method(method, settings, train, seed)
-    with located(test.name):
-        correct = correct_answers(model, test)
-    return model, {
-        "method": method.name,
-        **_scored(correct, test.items),
-        "model_size": model.size_.number if model.size_.unit == "example" else 0,
-        **({"n_weights": model.n_weights_} if isinstance(model, CountsWeights) else {}),
-        "classes": model.classes_.tolist(),
-        "train_items": len(train),
-        "settings": model.settings_used(),
-        **more,
-    }
+    model = with_cutoff(model, cutoff) if cutoff else model
+    found = evaluate(model, test, train, measure=model.measure_)
+    return (
+        model,
+        found,
+        {
+            "method": method.name,
+            "test_accuracy": found.accuracy,
+            "test_interval": found.scores["accuracy"][1:],
+            "test_items": len(test),
+            **breakdown_summary(found),
+            "model_size": model.size_.number if model.size_.unit == "example" else 0,
+            **({"n_weights": model.n_weights_} if isinstance(model, CountsWeights) else {}),
+            "classes": model.classes_.tolist(),
+            "train_items": len(train),
+            "settings": model.settings_used(),
+            **more,
+        },
+    )
 
 
-def _print_summary(summary: Summary, saved: list[Path]) -> None:
-    lines = pair_lines(summary) if "train_pairs" in summary else {}
-    if not lines:
-        interval = "95% interval: {:.1%} to {:.1%}".format(*summary["test_interval"])
-        lines["Test accuracy"] = (
-            f"{summary['test_accuracy']:.1%} on {counted(summary['test_items'], 'test item')} ({interval})"
-        )
+def _print_summary(summary: Summary, found: "Evaluation | None", saved: list[Path]) -> None:
+    if found is None:
+        lines = pair_lines(summary)
+    else:
+        lines = score_lines(found, "test item", [found.measure])
+        lines = {"Test accuracy": lines.pop("Accuracy"), **lines}
         examples, weights = summary["model_size"], summary.get("n_weights")
         sizes = [counted(examples, "example")] if examples or not weights else []
         sizes += [counted(weights, "weight")] if weights else []
@@ -199,4 +230,6 @@ def _print_summary(summary: Summary, saved: list[Path]) -> None:
     settings = summary["settings"].items()
     lines["Settings"] = ", ".join(f"{name} {f'{v:.4g}' if isinstance(v, float) else v}" for name, v in settings)
     lines["Saved as"] = ", ".join(map(str, saved))
-    print(*(f"{name:15}{text}" for name, text in lines.items() if text), sep="\n")
+    print_lines(lines)
+    if found is not None:
+        print_grid(*found.table())

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gesl.cli.console import tell
+from gesl.cli.wildcards import expand_wildcards
 from gesl.config import budget
 from gesl.errors import InputError, listed, quoted
 from gesl.method import Method, Settings
 from gesl.methods import METHODS, all_settings
-from gesl.settings import AUTO
+from gesl.settings import AIMS, AUTO, MEASURE, Setting
 from gesl.work import limit_threads
 
 if TYPE_CHECKING:
@@ -27,7 +28,16 @@ def _reading(text: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Reading files", show_default=False)
 
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE", help="Files, a folder, or demo:NAME.", show_default=False)]
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE", help="Files, a folder, or demo:NAME.", show_default=False, callback=expand_wildcards
+    ),
+]
+GROUP_HELP = "Keep each value of this column on one side of every split; similar or similar:EDITS groups near-copies."
+Cutoff = Annotated[
+    str | None, typer.Option(metavar="CLASS=P", help="Predict this class from that probability on.", show_default=False)
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TableOutput = Annotated[Path | None, typer.Option("--output", "-o", help="Write a table: .csv, .tsv, .xlsx or .jsonl.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="One seed gives one result.")]
@@ -36,7 +46,10 @@ Scheduler = Annotated[
     typer.Option(metavar="ADDRESS", help="Send independent fits to this Dask scheduler.", show_default=False),
 ]
 TestFiles = Annotated[
-    list[str] | None, typer.Option("--test", metavar="FILE", help="Score on this file, not on a held-out fifth.")
+    list[str] | None,
+    typer.Option(
+        "--test", metavar="FILE", help="Score on this file, not on a held-out fifth.", callback=expand_wildcards
+    ),
 ]
 
 
@@ -47,7 +60,9 @@ class LayoutOptions:
     quotes: Annotated[bool | None, _reading("Whether quotation marks enclose cells.", "--quotes/--no-quotes")] = None
     header: Annotated[bool | None, _reading("Whether a row names the columns.", "--header/--no-header")] = None
     sheet: Annotated[str | None, _reading("The workbook's sheet.")] = None
-    item_column: Annotated[str | None, _reading("A name, or a number from 1.")] = None
+    item_column: Annotated[
+        list[str] | None, _reading("A name, or a number from 1. Repeat it to make one item of several columns.")
+    ] = None
     label_column: Annotated[
         str | None, _reading("A name, a number, one-hot columns as 5-9, or none. For sequences: title or file.")
     ] = None
@@ -57,11 +72,11 @@ class LayoutOptions:
     def read(self, files: list[str], **more: Any) -> "Dataset":
         from gesl.data.read import read
 
-        data = read(files, **self._arguments() | more)
+        data = read(files, **self.arguments() | more)
         tell(data.notices)
         return data
 
-    def _arguments(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Any]:
         return asdict(self)
 
 
@@ -78,7 +93,8 @@ class ReadOptions(LayoutOptions):
     ] = None
     merge_labels: Annotated[bool, _reading("Merge labels that differ in case.", "--merge-labels/--keep-labels")] = True
     group: Annotated[
-        list[str] | None, _reading("Join classes, as in even=0,2,4. May be repeated.", metavar="GROUP")
+        list[str] | None,
+        _reading(f"{GROUP_HELP} Or join classes, as in even=0,2,4, as often as needed.", metavar="COLUMN"),
     ] = None
     drop: Annotated[list[str] | None, _reading("Leave a class out. May be repeated.", metavar="CLASS")] = None
     threshold: Annotated[float | None, _reading("The shade, 0 to 255, that parts ink from paper.")] = None
@@ -90,21 +106,26 @@ class ReadOptions(LayoutOptions):
     ] = None
     missing: Annotated[str | None, _reading("drop rows with a missing number, or fill it with the median.")] = None
 
-    def _arguments(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Any]:
         arguments = asdict(self)
         groups: dict[str, str | None] = dict.fromkeys(arguments.pop("drop") or ())
-        for group in arguments.pop("group") or ():
+        given = arguments.pop("group") or ()
+        if len(columns := {one for one in given if "=" not in one}) > 1:
+            raise InputError(f"--group names {listed(map(quoted, sorted(columns)))}. Group by one column.")
+        for group in (one for one in given if "=" in one):
             name, _, members = group.partition("=")
             if not name.strip() or not members.strip():
                 raise InputError(f"--group is {quoted(group)}. Write NAME=CLASS,CLASS, as in even=0,2,4.")
             groups |= dict.fromkeys(map(str.strip, members.split(",")), name.strip())
-        return arguments | {"groups": groups or None}
+        return arguments | {"groups": groups or None, "group_by": next(iter(columns), None)}
 
     def read_test(self, files: list[str], training: "Dataset") -> "Dataset":
         """A test file, read by the same rules, with its labels spelled as in training."""
         from gesl.data.labels import spelled_like
 
-        test = self.read(files, reading=training.reading, groups=None, tokens=None, sheet=None, features=None)
+        test = self.read(
+            files, reading=training.reading, groups=None, tokens=None, sheet=None, features=None, group_by=None
+        )
         labels, classes = test.required_labels(), set(training.required_labels())
         labels = spelled_like(labels, sorted(classes)) if training.reading.merge_labels else labels
         if strangers := sum(label not in classes for label in labels):
@@ -119,6 +140,10 @@ class ReadOptions(LayoutOptions):
         pairs = read_pairs(files, **{name: value for name, value in asdict(self).items() if name in usable})
         tell(pairs.notices)
         return pairs
+
+
+def aim_option(setting: Setting) -> Any:
+    return typer.Option(flag_of(setting.name), help=setting.help, metavar="|".join(setting.choices), show_default=False)
 
 
 def _limit(text: str, name: str, metavar: str) -> Any:
@@ -150,9 +175,9 @@ class SettingOptions(dict[str, Any]):
             flag, choices = flag_of(name), "|".join(map(setting.format, setting.choices))
             if setting.is_flag and setting.default == AUTO:
                 flag += f"/--no-{flag[2:]}"
-            is_usual = not setting.rare and next(iter(takers)) in (METHODS[0].name, "profiles")
+            is_usual = (setting is MEASURE or not setting.rare) and next(iter(takers)) in (METHODS[0].name, "profiles")
             option = typer.Option(
-                flag, help=f"{setting.help} For {listed(takers, 4)}.",
+                flag, help=setting.help + ("" if setting in AIMS else f" For {listed(takers, 4)}."),
                 show_default=setting.default is not None and setting.name_of(setting.default),
                 metavar=None if setting.is_flag else "NUMBER" if setting.steps else choices or "JSON",
                 rich_help_panel="Learning" if is_usual else "Rarer settings",

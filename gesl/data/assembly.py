@@ -155,7 +155,7 @@ def _add_records(data: Dataset, records: Records, faults: dict[int, str]) -> dic
         if index % 200 == 0:
             report("Making items", index / len(labels))
         # A lone word in the column of labels, with nothing beside it, is a remark and not a class.
-        is_lone = labelled and class_sizes[label] == 1 and layout.columns != ("label", "kind", "item")
+        is_lone = labelled and class_sizes[label] == 1 and layout.columns[:3] != ("label", "kind", "item")
         remark: Remark | None
         if index in faults:
             remark = _UNREADABLE

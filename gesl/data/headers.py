@@ -101,7 +101,8 @@ def is_table(grid: Grid) -> bool:
 def _is_header(row: Row, wanted: set[str]) -> bool:
     names = {*map(folded, row)} - {""}
     has_item, has_label = bool(names & ITEM_NAMES), bool(names & LABEL_NAMES)
-    return (has_item and has_label) or len(names & wanted) > 1 or sum(map(bool, map(PIXEL_NAME.fullmatch, names))) > 3
+    has_partner = has_label or any(map(is_identifier, names - ITEM_NAMES))
+    return (has_item and has_partner) or len(names & wanted) > 1 or sum(map(bool, map(PIXEL_NAME.fullmatch, names))) > 3
 
 
 def _preamble(grid: Grid) -> int:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from gesl.choices import MEASURES
 from gesl.colours import BASELINE, class_colour
 from gesl.data.dataset import Dataset
 from gesl.errors import counted
+from gesl.inspection.evaluation import evaluate
 from gesl.inspection.guarantees import bound_in_words, bound_of
 from gesl.inspection.links import leading_logos
 from gesl.inspection.operations import CostView
@@ -13,7 +15,7 @@ from gesl.inspection.space import PLOTTED_ITEMS, Space, confusion, weighted_poin
 from gesl.methods import settings_in_words
 from gesl.model_selection.measures import Accuracy
 from gesl.model_selection.splits import sample
-from gesl.models.base import settings_of
+from gesl.models.estimator import settings_of
 from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, part_with
 from gesl.plot.costs import cell_name, cost_map
 from gesl.plot.logos import logo_figure
@@ -33,9 +35,10 @@ def run_report(result: Result, title: str) -> str:
     rows = [
         (curve.name, f"{accuracy.value:.1%}", accuracy.interval, str(curve.models[step].size_))
         for curve, step in result.sides
-        for accuracy in [Accuracy.of(curve.correct[step], parts.validation.items)]
+        for accuracy in [Accuracy.of(curve.credits[step], parts.validation, curve.measure)]
     ]
-    page.table(("Model", "Validation accuracy", "95% interval", "Size"), rows)
+    page.table(("Model", f"Validation {MEASURES[result.measure]}", "95% interval", "Size"), rows)
+    page.paragraph((found := evaluate(model, parts.validation, parts.train, measure=result.measure)).summary)
     page.figure(accuracy_by_size(run.curve, [(run.baseline, BASELINE)], result.step))
     settings = ", ".join(settings_in_words(settings_of(model), model.settings_used())) or "none"
     page.paragraph(
@@ -47,6 +50,7 @@ def run_report(result: Result, title: str) -> str:
     page.bullets([*parts.data.notices, *model.notices_])
     page.heading("Which classes does it confuse?")
     page.figure(confusion_matrix(confusion(model, parts.validation), model.classes_))
+    page.table(*found.table())
     _what_was_learned(page, model, parts.data)
     if isinstance(model, HasPoints) and result.size:
         _points(page, model, parts.validation)

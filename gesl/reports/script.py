@@ -26,8 +26,9 @@ _WIDTH = 88
 
 def data_table(data: Dataset) -> bytes:
     """The .jsonl table to save beside a script that was written with `as_table`."""
-    rows = ((label, data.kind, item) for label, item in zip(data.required_labels(), data.items, strict=True))
-    return table_bytes(("label", "kind", "item"), rows, ".jsonl")
+    columns = {"label": data.required_labels(), "kind": [data.kind] * len(data), "item": data.items}
+    columns |= {"group": data.groups} if data.groups else {}
+    return table_bytes([*columns], zip(*columns.values(), strict=True), ".jsonl")
 
 
 def _call(name: str, *arguments: str, **keywords: object) -> str:
@@ -49,7 +50,13 @@ class _Script:
         self.lines.append(f"path = sys.argv[{place}] if len(sys.argv) > {place} else {default!r}")
         rules = data.reading
         if self.as_table:  # it holds the items and labels as they ended up, so nothing more may be done to them
-            rules = Reading(kind=data.kind, tokens=rules.tokens, merge_labels=False, missing="fill")
+            rules = Reading(
+                kind=data.kind,
+                tokens=rules.tokens,
+                merge_labels=False,
+                missing="fill",
+                group_by="group" if data.groups else None,
+            )
         changed = {key: value for key, value in asdict(rules).items() if value != getattr(Reading(), key)}
         groups = []
         if spelled_like and rules.merge_labels:
@@ -63,7 +70,7 @@ class _Script:
             self.lines.append(f"{name} = gesl.sample({name}, {size}, seed={seed})")
 
     def finish(self, method: Method, kind: str, settings: Settings, part: str) -> str:
-        limits, fit = current_budget(), "model.fit(train.items, train.labels)"
+        limits, fit = current_budget(), "model.fit(train)"
         if limits != Budget():
             fit = f"with {_call('gesl.budget', **asdict(limits))}:\n    {fit}"
         self.lines += [

@@ -71,7 +71,7 @@ def propose(table: Table, item: int | None = None) -> Roles:
 
 def _stated_kind(table: Table) -> str | None:
     """The tables that `gesl convert` writes say what their items are."""
-    if table.names != ["label", "kind", "item"]:
+    if table.names[:3] != ["label", "kind", "item"]:
         return None
     kinds = {*map(str, table.cells(1))}
     return kinds.pop() if len(kinds) == 1 and kinds <= KINDS.keys() else None
