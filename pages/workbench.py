@@ -7,6 +7,7 @@ from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, p
 from gesl.ui import workbench as panels
 from gesl.ui.blocks import notices, say, this_session
 from gesl.ui.controls import settings_controls
+from gesl.ui.picks import current_pick
 from gesl.ui.results import Shown, field_beside, model_status
 
 session = this_session()
@@ -26,7 +27,7 @@ is_outdated = shown is not None and shown.is_outdated
 has_points = result is not None and isinstance(model, HasPoints) and len(model.reasonable_points_) > 0
 marks = Marks()
 if shown and result and has_points:
-    pick = panels.current_pick()
+    pick = current_pick()
     marks = session.view(("marks", model, result.run.parts.key, pick), partial(marks_for, shown.space(), pick))
 
 costs_place, accuracy_place = st.columns((7, 4.4))

@@ -7,6 +7,7 @@ import pytest
 
 import gesl
 from gesl.inspection.runs import own_matrix_curve
+from gesl.model_file import to_json
 from gesl.session import project
 from gesl.session import session as sessions
 from gesl.session.session import Session
@@ -173,3 +174,17 @@ def test_the_learned_costs_brought_back_as_a_matrix_tie_with_themselves(settings
 
 def test_equal_requests_of_two_sessions_share_their_models():
     assert opened(upload(7)).result.model is opened(upload(7)).result.model
+
+
+def test_an_opened_model_stays_open_while_its_data_is_read_wrongly_and_then_rightly():
+    data = strings(80, 0, changes=6)
+    rows = [
+        f"{item},{label},{'xy'[at % 4 // 2]}"
+        for at, (item, label) in enumerate(zip(data.items, data.labels, strict=True))
+    ]
+    file = ("codes.csv", "\n".join(["code,family,label", *rows]).encode())
+    model, session = gesl.GESLClassifier(random_state=0).fit(data.items, data.labels), opened(upload(3))
+    session.open_model("mine.json", to_json(model).encode())
+    assert session.read(Origin((file,))).ended.wait(WAIT)
+    assert {*settled(session).data.labels} == {"x", "y"} and session.jobs.get("opened").error
+    assert reread(session, label_column="family").jobs.get("opened").succeeded and session.opened.name == "mine.json"

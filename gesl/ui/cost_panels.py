@@ -29,6 +29,7 @@ from gesl.ui.blocks import (
 from gesl.ui.controls import mirrored
 from gesl.ui.frame import section
 from gesl.ui.items import legend, script_markup, show_script
+from gesl.ui.picks import current_pick, set_pick
 
 _RANKED = 40
 _EXAMPLE_PAIRS = 6
@@ -103,10 +104,13 @@ def _choice(label: str, options: tuple[str, ...], key: str) -> str:
 
 
 def _chosen_cell(view: CostView, name: str) -> tuple[int, int] | None:
-    """The choice is kept by its symbols, so that it outlives a new alphabet."""
-    axis, symbols = [None, *view.alphabet], st.session_state.get(f"{name} cell")
-    if symbols is None or not {*symbols} <= {*axis}:
+    """The choice is kept by its symbols, so that it outlives a new alphabet. On a demo it is in the address."""
+    axis, is_linked = [None, *view.alphabet], name == "run" and this_session().version.origin.demo
+    symbols = st.session_state.get(f"{name} cell") or (current_pick().cost if is_linked else None)
+    if symbols is None or symbols[0] == symbols[1] or not {*symbols} <= {*axis}:
         return None
+    if is_linked and current_pick().cost != symbols:
+        set_pick(cost=symbols)
     return axis.index(symbols[0]), axis.index(symbols[1])
 
 

@@ -35,7 +35,7 @@ def show_page(page: Any, *, with_data: bool, wants_model: bool, wants_field: boo
             data_choice(session)
         with st.container(key="messages"):
             notices(messages)
-            project_notices(session)
+            project_notices(session, with_offer=with_data)
         with told_errors():
             page.run()
 

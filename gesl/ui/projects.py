@@ -54,14 +54,14 @@ def _offer() -> None:
             st.button("Not now", type="tertiary", on_click=st.session_state.update, args=({"offers projects": False},))
 
 
-def project_notices(session: Session) -> None:
+def project_notices(session: Session, *, with_offer: bool) -> None:
     if session.project.trouble:
         say(f"Your latest work is not saved. {session.project.trouble} Export it on the Projects page.", "error")
     if session.refused:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             notices(session.refused.values())
             st.button("Dismiss", on_click=session.refused.clear)
-    elif st.session_state["offers projects"] and len(session.runs) <= 1 and not session.shelf:
+    elif with_offer and st.session_state["offers projects"] and len(session.runs) <= 1 and not session.shelf:
         _offer()
 
 

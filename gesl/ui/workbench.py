@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from gesl.colours import BASELINE, LEARNED
 from gesl.edit.script import Step
 from gesl.errors import counted
 from gesl.inspection.guarantees import bound_of, large_number
-from gesl.inspection.links import Marks, Pick, leading_logos
+from gesl.inspection.links import Marks, leading_logos
 from gesl.inspection.matrices import FeatureMatrix
 from gesl.inspection.operations import CostView
 from gesl.inspection.profiles import logo
@@ -49,6 +49,7 @@ from gesl.ui.blocks import (
 )
 from gesl.ui.controls import pick_model
 from gesl.ui.items import script_markup
+from gesl.ui.picks import set_pick
 from gesl.ui.profile_panels import profile_picture
 from gesl.ui.results import Shown, fade, size_text
 
@@ -59,26 +60,8 @@ _SHORT_LOGO = 600
 _SWEEP_SECONDS = 1.2
 
 
-def current_pick() -> Pick:
-    with suppress(ValueError, TypeError, RecursionError):
-        pick = Pick(**json.loads(st.query_params.get("pick", "{}")))
-        source, target = pick.cost or (None, None)
-        if all(isinstance(part, int | str | None) for part in (pick.item, pick.point, source, target)):
-            return pick._replace(cost=pick.cost and (source, target))
-    return Pick()
-
-
-def _set_pick(**parts: Any) -> None:
-    """To pick the same again lets go of it."""
-    text = json.dumps(parts, separators=(",", ":"))
-    if not parts or st.query_params.get("pick") == text:
-        st.query_params.pop("pick", None)
-    else:
-        st.query_params["pick"] = text
-
-
 def _pick_letter(point: int, letter: str) -> None:
-    _set_pick(point=point, cost=json.loads(letter))
+    set_pick(point=point, cost=json.loads(letter))
 
 
 def _on_click(key: str, pick: Callable[[Any], None]) -> Callable[[], None]:
@@ -140,9 +123,7 @@ def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     plot.update_traces(zmax=_steady("costs", 0, plot.data[0].zmax)[1], selector={"type": "heatmap"})
     if len(axis) > 12:
         plot.update_yaxes(tickfont_size=11).update_xaxes(tickfont_size=12)
-    pick = _on_click(
-        "bench costs", lambda flat: _set_pick(cost=[*map(view.symbol, divmod(int(flat), len(view.costs)))])
-    )
+    pick = _on_click("bench costs", lambda flat: set_pick(cost=[*map(view.symbol, divmod(int(flat), len(view.costs)))]))
     chart(plot, "bench costs", pick, selection_mode="points")
 
 
@@ -188,7 +169,7 @@ def logo_panel(shown: Shown, marks: Marks) -> None:
                     pickable(one.point, "card", profile_picture(one, shown), palette.chip(one.label))
                     for one in logos[:4]
                 )
-                picker(element("bench profiles", *cards), "bench profiles", lambda point: _set_pick(point=int(point)))
+                picker(element("bench profiles", *cards), "bench profiles", lambda point: set_pick(point=int(point)))
             logos = logos if marks.points else []
         for place, one in enumerate(logos[:2]):
             plot = logo_figure(
@@ -237,7 +218,7 @@ def space_panel(shown: Shown, marks: Marks) -> None:
         )
 
     def pick(row: int) -> None:
-        _set_pick(**{"item": int(row)} if row < space.held_out else {"point": int(row) - space.held_out})
+        set_pick(**{"item": int(row)} if row < space.held_out else {"point": int(row) - space.held_out})
 
     plot.update_traces(name="Point", selector={"name": "Reasonable point"})  # so that the legend takes fewer lines
     plot.update_layout(height=_HEIGHT, legend={"font": {"size": 12}, "entrywidth": 0}, margin={"b": 0})
@@ -260,7 +241,7 @@ def point_panel(shown: Shown, marks: Marks) -> None:
     picker(
         element(f"bench points {palette.kind.name} {'' if is_compact else 'wide'}", *cards),
         "bench points",
-        lambda point: _set_pick(point=int(point)),
+        lambda point: set_pick(point=int(point)),
     )
     if len(points) > len(chosen):
         say(f"The heaviest {len(chosen)} of {len(points):,}. Colour shows their vote.", "hint")
@@ -324,7 +305,7 @@ def pick_panel(shown: Shown, marks: Marks) -> None:
         st.button(
             f"{counted(len(marks.rows), 'item')}",
             icon=":material/close:",
-            on_click=_set_pick,
+            on_click=set_pick,
             help="Let go of the pick.",
         )
         st.html(element("bench picked", *shown_items))

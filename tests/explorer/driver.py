@@ -87,7 +87,7 @@ def chromium():
 
 class Visitor:
     def __init__(self, browser, url, **options):
-        self.context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
         self.context.set_default_timeout(PATIENCE)
         self.page, self.requests = self.context.new_page(), []
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -126,6 +126,11 @@ class Visitor:
 
     def click(self, name):
         self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        return self
+
+    def choose(self, box, option):
+        self.page.get_by_role("combobox", name=box).click()
+        self.page.get_by_role("option", name=option).first.click()
         return self
 
     def knob(self, setting):

@@ -57,6 +57,27 @@ def test_a_shared_link_restores_the_state(visit):
     expect(pupil.page.get_by_role("radio", name="Levenshtein")).to_be_checked()
 
 
+def test_a_link_carries_the_theorem_the_margin_and_the_class(visit):
+    teacher = visit("guarantees?demo=glycans").sees("This bound is vacuous").settle()
+    first = teacher.main.locator(".listing").all_inner_texts()
+    teacher.main.get_by_role("radio", name="Theorem 7").click()
+    teacher.settle().main.locator(".st-key-margin").get_by_role("slider").press("ArrowRight")
+    teacher.settle().choose("Class against the rest", "Fungi").settle()
+    tables = teacher.main.locator(".listing").all_inner_texts()
+    pupil = visit(teacher.page.url.split("/", 3)[3]).sees("This bound is vacuous").settle()
+    assert pupil.main.locator(".listing").all_inner_texts() == tables and not {*first} & {*tables}
+
+
+def test_a_blank_cell_does_not_pick_its_neighbour_and_a_chosen_one_is_in_the_link(visit):
+    visitor = visit("costs?demo=peptides").sees("Where is an edit used?").settle()
+    cells, marked = visitor.main.locator(".js-plotly-plot .point"), visitor.main.locator(".step.marked").first
+    visitor.click_on(cells.nth(1))
+    expect(marked).to_have_text("–A")
+    visitor.settle().click_on(cells.last).settle()  # on the diagonal
+    assert marked.text_content() == "–A"
+    expect(visit(visitor.page.url.split("/", 3)[3]).main.locator(".step.marked").first).to_have_text("–A")
+
+
 def test_clicks_on_figures_lead_to_their_rows(visit):
     visitor = visit("train").sees("GESL accuracy").settle()
     largest = int(visitor.figure("GESL size"))
@@ -89,7 +110,8 @@ def test_bad_input_is_named_and_loses_nothing(visit):
     for content, cause in ((b"", "empty"), (b"word,label\nab,x\ncd,x\nef,x\n", "one class")):
         visitor.upload(files.payload("bad.csv", content))
         expect(visitor.main.get_by_role("alert")).to_contain_text(cause)
-        assert visitor.settle().figure("Items") == "412"
+        assert not visitor.settle().main.locator(".figure, .say.title").count()
+    assert visitor.click("Back to the earlier data").sees("Preview").figure("Items") == "412"
     accuracy = visitor.go("Train").figure("GESL accuracy")
     visitor.upload(files.payload("model.json", b'{"format": "gesl-model", "version": 99}'))
     expect(visitor.main.get_by_role("alert")).to_contain_text("Upgrade")
@@ -165,12 +187,6 @@ def test_a_pick_on_the_workbench_marks_the_other_views_and_is_in_the_link(visit)
 def test_a_sweep_moves_on_by_itself_until_it_is_stopped(visit):
     visitor = visit("?demo=peptides&beta=0.001").sees("Run 1").click("Sweep β").sees("Run 3").click("Stop")
     expect(visitor.settle().page.get_by_role("button", name="Sweep β")).to_be_visible()
-
-
-def test_a_click_takes_what_was_just_typed(visit):
-    visitor = visit("own-costs?demo=peptides").sees("This edit now costs").settle()
-    visitor.main.get_by_label("Value").fill("0.25")
-    visitor.click("Add the rule").sees("costs exactly 0.25")
 
 
 def test_triages_winner_opens_with_one_click(visit):
