@@ -23,9 +23,7 @@ def table(*columns, gap=","):
 def test_what_was_chosen_is_said_in_one_line():
     data = read(lines("{n},{1},{0}"))
     assert data.notices == [data.layout.summary] and data.notices[0].code == "assumed"
-    assert (
-        "items from “column 2” and the labels from “column 3”, and kept “column 1” beside them" in data.layout.summary
-    )
+    assert "items from “column 2” and the labels from “column 3”, and kept “column 1” beside them" in data.layout.summary
     assert data.layout.roles == ("", "item", "label") and data.layout.rows[0] == ("1", "molen", "dutch")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import gesl
-from gesl.inspection.guarantees import large_number
+from gesl.inspection.guarantees import bound_of, large_number
 from gesl.inspection.matrices import FeatureMatrix
 from gesl.kinds import KINDS
 from gesl.ui.items import script_markup
@@ -64,7 +64,7 @@ def test_the_bound_can_be_checked_from_the_page():
     kappa, b = 2 * (2 + alpha) * w**2 / (alpha * beta), max(eta, math.log(2))
     spread = (2 * w / math.sqrt(beta * b) + 3) * b
     deviation = (2 * kappa + (2 + alpha) / alpha * spread) * math.sqrt(math.log(2 / 0.05) / (2 * n))
-    bound = tab.session.result.model.similarity_.bound(0.05)
+    bound = bound_of(tab.session.result.model, 0.05)
     assert (kappa, deviation) == pytest.approx((bound.kappa, bound.terms[2]), rel=0.01)
     assert large_number(bound.kappa) in tab.text and large_number(bound.terms[2]) in tab.text
 
