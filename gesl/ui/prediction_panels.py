@@ -11,7 +11,7 @@ from gesl.data.read import read
 from gesl.edit.items import identity_of
 from gesl.errors import Notice, counted, located, quoted
 from gesl.inspection.operations import CostView
-from gesl.inspection.predictions import PREDICTION_COLUMNS, prediction_rows
+from gesl.inspection.predictions import Predictions
 from gesl.model_file import reading_of
 from gesl.model_selection.measures import correct_answers, labels_for, lead_in_words
 from gesl.model_selection.splits import sample
@@ -32,6 +32,7 @@ from gesl.ui.results import Shown
 
 _DRAWN_VOTES = 10
 _LISTED = 100
+_COLUMNS = ("item", "prediction", "score")
 _MOST_NEIGHBOURS = 3_000
 
 
@@ -131,14 +132,14 @@ def a_file(shown: Shown) -> None:
     def label() -> tuple[list[Any], list[Notice]]:
         data = read([named_bytes(*file) for file in files], reading=reading_of(model), labels=False)
         with located(data.name):
-            return prediction_rows(model, data), data.notices
+            return [*Predictions.of(model, data).rows(_COLUMNS)], data.notices
 
     rows, remarks = computed("label", (model, Origin(files).key), label)
     notices(remarks)
     counts = Counter(prediction for _, prediction, _ in rows)
     tally = ", ".join(f"{n:,} as {quoted(name)}" for name, n in counts.most_common())
     say(f"Labelled {counted(len(rows), 'item')}: {tally}.", "lead")
-    table_downloads("predictions", lambda: (PREDICTION_COLUMNS, rows))
+    table_downloads("predictions", lambda: (_COLUMNS, rows))
     table(("Item", "Prediction", "Score"), [(palette.item(i, p), palette.chip(p), s) for i, p, s in rows[:_LISTED]])
     if len(rows) > _LISTED:
         st.caption(f"The first {_LISTED} are listed. The downloads hold them all.")
