@@ -82,6 +82,15 @@ def _ask_to_delete(token: str, title: str) -> None:
             st.rerun()
 
 
+@st.dialog("Export this project")
+def _export(project: Project) -> None:
+    """A download that began at the first click would lack a name that was typed just before it."""
+    say(project.title, "title")
+    say("One file, with your data in it. A colleague opens it on the Projects page.")
+    stem = re.sub(r"[^\w-]+", "-", project.title).strip("-") or "project"
+    download("Download", partial(exported, project), f"{stem}.gesl", type="primary")
+
+
 def _contents(project: Project) -> str:
     tested = sum(map(project.record.models_tested, {use.source for use in project.record}))
     counts = counted(len(project.shelf), "data set"), counted(len(project.runs), "run"), counted(tested, "model")
@@ -102,8 +111,8 @@ def current_project(session: Session) -> None:
                 st.text_input, f"name {project.token}", project.name, project.rename, label="Name of this project",
                 placeholder=project.title if is_own else "Name it to keep it", max_chars=MAX_NAME_LENGTH, width=340,
             )  # fmt: skip
-            stem = re.sub(r"[^\w-]+", "-", project.title).strip("-") or "project"
-            download("Export", partial(exported, project), f"{stem}.gesl", help="One file, with your data in it.")
+            if st.button("Export", icon=":material/ios_share:"):
+                _export(project)
             st.button("New project", icon=":material/add:", on_click=telling(start_afresh), disabled=not is_own)
             if st.button("Delete", icon=":material/delete:", disabled=not is_own):
                 _ask_to_delete(project.token, project.title)

@@ -60,7 +60,7 @@ def test_a_class_that_was_just_renamed_is_applied(visit):
 def test_a_project_that_was_just_named_is_exported_with_its_name(visit, tmp_path):
     visitor = visit("projects?demo=wine").settle()
     visitor.main.get_by_label("Name").fill("Cellar")
-    with zipfile.ZipFile(visitor.download("Export", tmp_path)) as archive:
+    with zipfile.ZipFile(visitor.click("Export").download(re.compile("Download$"), tmp_path)) as archive:
         assert json.loads(archive.read("project.json"))["name"] == "Cellar"
 
 

@@ -157,7 +157,7 @@ def test_a_project_is_named_exported_deleted_and_opened_again(browser, tmp_path)
         owner = uploader(browser, server.url).go("Train").go("Projects")
         owner.main.get_by_label("Name").fill("**Mine** <b>")
         owner.main.get_by_label("Name").press("Enter")
-        file = owner.settle().download("Export", tmp_path)
+        file = owner.settle().click("Export").download(re.compile("Download$"), tmp_path)
         owner.context.close()
 
         visitor = Visitor(browser, server.url + "data").settle()
@@ -172,6 +172,21 @@ def test_a_project_is_named_exported_deleted_and_opened_again(browser, tmp_path)
         visitor.upload(file).sees("1 data set of your own · 1 run").settle()
         visitor.go("Costs").sees("Do the costs part the classes?")
         assert stored_runs(tmp_path / "home") == [1] and "Traceback" not in server.log
+        visitor.context.close()
+
+
+def test_the_offer_of_recent_projects_takes_no_room_from_the_workbench_or_a_lesson(browser):
+    with served() as server:
+        uploader(browser, server.url).context.close()
+        visitor = Visitor(browser, server.url).sees("Run 1")
+        expect(offer := visitor.main.get_by_role("combobox", name="Recent projects")).to_be_visible()
+        top = visitor.status.bounding_box()["y"]
+        visitor.go("1. Edit distance")
+        assert not offer.count()
+        visitor.page.go_back()
+        visitor.click("Not now")
+        expect(offer).to_have_count(0)
+        assert visitor.sees("Run 1").status.bounding_box()["y"] == top
         visitor.context.close()
 
 
