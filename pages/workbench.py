@@ -7,11 +7,14 @@ from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, p
 from gesl.ui import workbench as panels
 from gesl.ui.blocks import notices, say, this_session
 from gesl.ui.controls import settings_controls
-from gesl.ui.results import Shown, model_status
+from gesl.ui.picks import current_pick
+from gesl.ui.results import Shown, field_beside, model_status
 
 session = this_session()
 with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="bench-head"):
     shown = model_status(session, fades_page=False)
+    # Before the sidebar, which reads the same work: if more of it arrives after this, the page is drawn anew.
+    field = field_beside(shown) if shown else []
     panels.sweep_button(session)
 settings_controls(session, with_field=True)
 
@@ -24,7 +27,7 @@ is_outdated = shown is not None and shown.is_outdated
 has_points = result is not None and isinstance(model, HasPoints) and len(model.reasonable_points_) > 0
 marks = Marks()
 if shown and result and has_points:
-    pick = panels.current_pick()
+    pick = current_pick()
     marks = session.view(("marks", model, result.run.parts.key, pick), partial(marks_for, shown.space(), pick))
 
 costs_place, accuracy_place = st.columns((7, 4.4))
@@ -53,7 +56,7 @@ with (
     panels.panel("accuracy", f"Accuracy on {len(session.parts.validation):,} validation items", "train", is_outdated),
 ):
     if shown and result:
-        panels.accuracy_panel(shown, result)
+        panels.accuracy_panel(result, field)
 
 space_place, points_place, guarantees_place = st.columns((4.6, 3.8, 3))
 with space_place, panels.panel("space", "ϕ-space", "phi_space", is_outdated):

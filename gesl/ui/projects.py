@@ -54,14 +54,14 @@ def _offer() -> None:
             st.button("Not now", type="tertiary", on_click=st.session_state.update, args=({"offers projects": False},))
 
 
-def project_notices(session: Session) -> None:
+def project_notices(session: Session, *, with_offer: bool) -> None:
     if session.project.trouble:
         say(f"Your latest work is not saved. {session.project.trouble} Export it on the Projects page.", "error")
     if session.refused:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             notices(session.refused.values())
             st.button("Dismiss", on_click=session.refused.clear)
-    elif st.session_state["offers projects"] and len(session.runs) <= 1 and not session.shelf:
+    elif with_offer and st.session_state["offers projects"] and len(session.runs) <= 1 and not session.shelf:
         _offer()
 
 
@@ -80,6 +80,15 @@ def _ask_to_delete(token: str, title: str) -> None:
         sure = st.button("Delete for good", type="primary", on_click=telling(_delete), args=(token,))
         if st.button("Keep it") or sure:
             st.rerun()
+
+
+@st.dialog("Export this project")
+def _export(project: Project) -> None:
+    """A download that began at the first click would lack a name that was typed just before it."""
+    say(project.title, "title")
+    say("One file, with your data in it. A colleague opens it on the Projects page.")
+    stem = re.sub(r"[^\w-]+", "-", project.title).strip("-") or "project"
+    download("Download", partial(exported, project), f"{stem}.gesl", type="primary")
 
 
 def _contents(project: Project) -> str:
@@ -102,8 +111,8 @@ def current_project(session: Session) -> None:
                 st.text_input, f"name {project.token}", project.name, project.rename, label="Name of this project",
                 placeholder=project.title if is_own else "Name it to keep it", max_chars=MAX_NAME_LENGTH, width=340,
             )  # fmt: skip
-            stem = re.sub(r"[^\w-]+", "-", project.title).strip("-") or "project"
-            download("Export", partial(exported, project), f"{stem}.gesl", help="One file, with your data in it.")
+            if st.button("Export", icon=":material/ios_share:"):
+                _export(project)
             st.button("New project", icon=":material/add:", on_click=telling(start_afresh), disabled=not is_own)
             if st.button("Delete", icon=":material/delete:", disabled=not is_own):
                 _ask_to_delete(project.token, project.title)
