@@ -14,7 +14,7 @@ PAGES = {
     "Start": {"workbench": "Workbench", "data": "Data", "triage": "Triage", "projects": "Projects"},
     "Inspect": {"train": "Train", "costs": "Costs", "phi_space": "ϕ-space", "reasonable_points": "Reasonable points"},
     "Use": {"try_it": "Try it", "own_costs": "Your own costs"},
-    "Trust": {"guarantees": "Guarantees", "compare": "Compare"},
+    "Trust": {"scores": "Scores", "guarantees": "Guarantees", "compare": "Compare"},
     "Learn": {
         "lesson_edit_distance": "1. Edit distance",
         "lesson_digits": "2. From a digit to a string",

@@ -54,15 +54,16 @@ notices(data.notices)
 preview, balance = st.columns(2, gap="large")
 with preview:
     section("Preview", "A random few, as they were read.")
-    rows = []
+    rows, others = [], list(data.columns)[:PREVIEWED]
     for index in np.random.default_rng(0).permutation(len(data))[:PREVIEWED].tolist():
         picture = [element("picture", bitmap(data.images[index]))] if data.images else []
         item = element("several", *picture, palette.item(data.items[index], labels[index]))
         cells = [f"{value:g}" for value in data.items[index][:PREVIEWED]] if data.features else [item]
-        rows.append((index + 1, *cells, palette.chip(labels[index])))
-    table(("No.", *(data.features[:PREVIEWED] or ["Item"]), "Class"), rows, 330)
+        rows.append((index + 1, *cells, palette.chip(labels[index]), *(data.columns[name][index] for name in others)))
+    table(("No.", *(data.features[:PREVIEWED] or ["Item"]), "Class", *others), rows, 330)
 with balance:
-    section("Classes", "Each is split alike, and repeats of an item stay in one part.")
+    together = f"each of the {len({*data.groups}):,} groups stays" if data.groups else "repeats of an item stay"
+    section("Classes", f"Each is split alike, and {together} in one part.")
     counts = [[*map(Counter(part.labels).__getitem__, classes)] for part in (parts.train, parts.validation, parts.test)]
     table(("Class", "Training", "Validation", "Test"), zip(map(palette.chip, classes), *counts, strict=True), 270)
     class_editor(session)

@@ -32,6 +32,11 @@ points = weighted_points(model)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control("View", list(ABOUT), default=ALONG, required=True, key="view", bind="query-params")
     own = class_choice(palette, "class") if view == ALONG or not kind.has_edits or isinstance(model, HasProfiles) else 1
+    colour_by = None
+    if columns := list(items.columns):
+        colour_by = st.selectbox(
+            "Colour by", columns, None, placeholder="Class", key="colour", width=220, **in_address()
+        )
 picked = []
 if view == POINTS:
     texts = ["" if kind.is_pictured else f"{kind.text(point.item)[:24]} " for point in points]
@@ -74,7 +79,7 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             coordinates, axes = space.along_classifier(row), ["Score", "Largest spread across the score"]
         if not coordinates[:, 1].any():
             coordinates, axes = spread_out(coordinates), [axes[0], "Random: this space has one dimension"]
-        plot = space_map(space, space.in_view(coordinates), axes, kind, boundary=view == ALONG)
+        plot = space_map(space, space.in_view(coordinates), axes, kind, boundary=view == ALONG, colour_by=colour_by)
         # A selection means nothing once the picture has changed.
         if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):
             selected[name] = space, sorted({int(index) for index in rows})
@@ -104,10 +109,11 @@ for name, (space, rows) in (selected or {"": (ours, ours.doubtful)}).items():
             if labels[index] == predicted[index]
             else "Mistake",
             float(space.scores[index, row]),
+            *(cells[index] if index < space.held_out else "" for cells in items.columns.values()),
         )
         for index in rows[:LISTED]
     ]
-    table(("Item", "Class", "Predicted", "", "Score"), listed, 360)
+    table(("Item", "Class", "Predicted", "", "Score", *items.columns), listed, 360)
 if not kind.has_edits:
     spaces(result)
 where_next(("reasonable_points", "Meet the reasonable points"), ("lesson_goodness", "Why this space works"))

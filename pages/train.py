@@ -2,11 +2,13 @@ from functools import partial
 
 import streamlit as st
 
+from gesl.choices import MEASURES
 from gesl.colours import BASELINE, LEARNED
 from gesl.inspection.space import confusion
-from gesl.model_selection.measures import Accuracy
+from gesl.model_selection.measures import Accuracy, commonest_share
 from gesl.models.costs import GESL
 from gesl.models.protocols import similarity_of
+from gesl.paths import page_file
 from gesl.plot.training import accuracy_by_size, confusion_matrix, convergence
 from gesl.ui.blocks import chart, figures, notices, say, this_session
 from gesl.ui.controls import pick_model
@@ -26,10 +28,15 @@ cards = []
 for curve, step in result.sides:
     accuracy, size = Accuracy.of(curve.credits[step], validation, curve.measure), curve.models[step].size_
     cards += [
-        (f"{curve.name} accuracy", f"{accuracy.value:.1%}", f"in validation; 95%: {accuracy.interval}"),
+        (
+            f"{curve.name} {MEASURES[curve.measure]}",
+            f"{accuracy.value:.1%}",
+            f"in validation; 95%: {accuracy.interval}",
+        ),
         (f"{curve.name} size", f"{size.number:,}", size_text(curve.models[step]).partition(" ")[2]),
     ]
-figures(*cards, colours=(LEARNED, LEARNED, BASELINE, BASELINE))
+guess = ("Commonest class", f"{commonest_share(validation.required_labels()):.1%}", "of the validation items")
+figures(*cards, guess, colours=(LEARNED, LEARNED, BASELINE, BASELINE))
 say(result.verdict(), "lead")
 
 plot = accuracy_by_size(run.curve, [(run.baseline, BASELINE), *field_beside(Shown.of(result))], result.step)
@@ -53,6 +60,7 @@ with st.container(width=560):
         ),
         "confusion",
     )
+st.page_link(page_file("scores"), label="The score by class, group and distance", icon=":material/arrow_forward:")
 if isinstance(learned, GESL):
     with st.expander(
         f"The solver's objective, {learned.objective_:.4g}, is proven within {learned.duality_gap_:.3%} of the best"

@@ -2,10 +2,11 @@ from functools import partial
 
 import streamlit as st
 
+from gesl.method import aims_in
 from gesl.reports.script import data_table, triage_script
 from gesl.reports.triage import triage_report
 from gesl.ui.blocks import Palette, download, notices, this_session
-from gesl.ui.controls import seed_control
+from gesl.ui.controls import aim_controls, seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.model_files import script_download
 from gesl.ui.progress import on_request
@@ -21,6 +22,7 @@ from gesl.ui.triage_panels import (
 session = this_session()
 heading("Triage", "Four questions to ask of any data set, answered with no settings. Quick findings come first.")
 with st.sidebar:
+    aim_controls(session)
     seed_control(session)
     test_name, test = optional_test_file(session)
 cleaning_status(session)
@@ -28,7 +30,7 @@ cleaning_status(session)
 # Each state of cleaning has a slot, so that undoing brings its answers back at once.
 job = on_request(
     f"triage-{len(session.version.rounds)}",
-    (*session.parts.key, test_name),
+    (*session.parts.key, test_name, *aims_in(session.request.settings).items()),
     "Triage",
     session.triage_work(test),
     at_once=True,

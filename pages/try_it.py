@@ -2,8 +2,9 @@ import streamlit as st
 
 from gesl.models.protocols import HasCosts, Votes, part_with
 from gesl.ui.blocks import told_errors
+from gesl.ui.file_panel import a_file
 from gesl.ui.frame import heading, where_next
-from gesl.ui.prediction_panels import a_file, changed_cost, one_item
+from gesl.ui.prediction_panels import changed_cost, one_item
 from gesl.ui.results import current_model, require_points
 
 heading("Try it", "Give the model something new, and see why it answers as it does.")

@@ -2,8 +2,10 @@ from functools import partial
 
 import streamlit as st
 
+from gesl.choices import MEASURES
 from gesl.inspection.links import Marks, marks_for
 from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, part_with
+from gesl.settings import capitalised
 from gesl.ui import workbench as panels
 from gesl.ui.blocks import notices, say, this_session
 from gesl.ui.controls import settings_controls
@@ -53,7 +55,12 @@ with (
         )
 with (
     accuracy_place,
-    panels.panel("accuracy", f"Accuracy on {len(session.parts.validation):,} validation items", "train", is_outdated),
+    panels.panel(
+        "accuracy",
+        f"{capitalised(MEASURES[measure])} on {len(session.parts.validation):,} validation items",
+        "train",
+        is_outdated,
+    ),
 ):
     if shown and result:
         panels.accuracy_panel(result, field)

@@ -1,6 +1,8 @@
 """Items in ϕ-space, where each axis is the similarity to one reasonable point, and flat views of it."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,15 @@ from scipy.special import softmax
 
 from gesl.data.dataset import Dataset
 from gesl.inspection.profiles import vote_space
-from gesl.learn.path import class_scores, predicted_classes
+from gesl.kinds.numbers import meanings
+from gesl.learn.calibration import by_class
+from gesl.learn.path import class_scores
 from gesl.models.base import Classifier
 from gesl.models.protocols import HasPoints, HasProfiles, part_with
 
 PLOTTED_ITEMS = 600
 _CLOSE_CALLS = 10
+_MOST_COLOURS = 9
 _ENOUGH_TO_VARY = 1e-12
 
 
@@ -58,6 +63,7 @@ class Space:
     similarities: np.ndarray
     weights: np.ndarray
     scores: np.ndarray
+    data: Dataset
 
     @classmethod
     def of(cls, model: Any, data: Dataset) -> "Space":
@@ -67,13 +73,18 @@ class Space:
             labels = model.classes_.tolist()
             spaces = [vote_space(model, items, label) for label in (labels[1:] if len(labels) == 2 else labels)]
             votes, scores = np.array([one.votes for one in spaces]), np.column_stack([one.scores for one in spaces])
-            return cls(model, items, classes, len(data), votes, np.ones(votes.shape[::2]), scores)
+            return cls(model, items, classes, len(data), votes, np.ones(votes.shape[::2]), scores, data)
         similarities = model.similarity_.similarity(items, model.reasonable_items_)
-        return cls(model, items, classes, len(data), similarities, model.coef_, class_scores(similarities, model.coef_))
+        return cls(
+            model, items, classes, len(data), similarities, model.coef_, class_scores(similarities, model.coef_), data
+        )
 
     @property
     def predicted(self) -> np.ndarray:
-        return predicted_classes(self.scores)
+        return self.model.winners(by_class(self.scores))
+
+    def details(self, row: int) -> str:
+        return self.data.details(row) if row < self.held_out else ""
 
     @property
     def is_point(self) -> np.ndarray:
@@ -194,3 +205,17 @@ def confusion(model: Classifier, data: Dataset) -> np.ndarray:
         counts, (class_indices(data.required_labels(), model), class_indices(model.predict(data.items), model)), 1
     )
     return counts
+
+
+def value_bands(cells: list[Any]) -> tuple[np.ndarray, list[str]]:
+    """A column in few enough parts to colour: its commonest values, or ranges of its numbers. Gives each cell's part."""
+    texts = [str(cell) or "(blank)" for cell in cells]
+    counts, numbers = Counter(texts), np.array([next(iter(meanings(text).values()), np.nan) for text in texts])
+    if len(counts) > _MOST_COLOURS and np.isfinite(numbers).mean() > 0.9:
+        edges = np.unique(np.quantile(numbers[np.isfinite(numbers)], np.linspace(0, 1, 6)))
+        names = [f"{low:.4g} to {high:.4g}" for low, high in pairwise(edges)]
+        bands = np.where(np.isfinite(numbers), edges[1:-1].searchsorted(numbers), len(names))
+    else:
+        names = sorted(name for name, _ in counts.most_common(_MOST_COLOURS))
+        bands = np.array([names.index(text) if text in names else len(names) for text in texts])
+    return bands, [*names, "others"][: bands.max() + 1]

@@ -132,13 +132,16 @@ class Classifier(ClassifierMixin, Estimator, _Aims):
         return self._checked(kind_named(reading.kind).prepare(items, reading) if reading and reading.kind else items)
 
     def answers(self, X: Items | Dataset) -> Answers:
-        scores = self._scores(self.prepared(X))
-        answers = Answers.of(self.classes_, scores)
+        scores = by_class(self._scores(self.prepared(X)))
+        return Answers(self.classes_, scores, self.winners(scores))
+
+    def winners(self, scores: np.ndarray) -> np.ndarray:
+        """From items × classes: the highest, unless there is a threshold."""
         if self.threshold_ is None:
-            return answers
-        place, chances = class_place(self.threshold_[0], self.classes_), self.calibration_.probabilities(answers.scores)
-        others = np.where(np.arange(len(self.classes_)) == place, -np.inf, answers.scores).argmax(axis=1)
-        return answers._replace(winners=np.where(chances[:, place] >= self.threshold_[1], place, others))
+            return scores.argmax(axis=1)
+        place, chances = class_place(self.threshold_[0], self.classes_), self.calibration_.probabilities(scores)
+        others = np.where(np.arange(len(self.classes_)) == place, -np.inf, scores).argmax(axis=1)
+        return np.where(chances[:, place] >= self.threshold_[1], place, others)
 
     def decision_function(self, X: Items | Dataset) -> np.ndarray:
         """One score an item for two classes, where positive favours `classes_[1]`; else one for each class."""

@@ -41,7 +41,7 @@ _FEWEST_ROWS = 300
 _EXTRA_POINTS = 100
 _FOLD_PASSES = 2.5
 # Rows × landmarks × classifiers that the budget allows, and the nanoseconds that a path of λ takes for each.
-_SOLVING_CELLS, _CELL_WORK = 6e8, 60
+_SOLVING_CELLS, _CELL_WORK = 1e9, 35
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gesl.colours import BASELINE, GUIDE, MISTAKE, class_colour
-from gesl.inspection.space import Space
+from gesl.inspection.space import Space, value_bands
 from gesl.kinds.base import Kind
 from gesl.plot.style import class_shape, figure, literal, scatter
 
-_HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata[3]}<extra></extra>"
+_HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata[3]}%{customdata[4]}<extra></extra>"
+
+
+def _shades(space: Space, column: str) -> tuple[np.ndarray, list[str]]:
+    shades, names = value_bands(space.data.columns[column])
+    return np.pad(shades, (0, len(space.items) - space.held_out)), [literal(name, 24) for name in names]
 
 
 def space_map(
@@ -22,19 +27,22 @@ def space_map(
     *,
     boundary: bool = False,
     marked: Sequence[int] = (),
+    colour_by: str | None = None,
 ) -> go.Figure:
     """Two or three columns of `coordinates`. A marker's `customdata` starts with its row in the space.
 
-    If some rows are `marked`, the others fade.
+    If some rows are `marked`, the others fade. Colours stand for the classes, or for the column `colour_by`.
     """
     names, solid = [literal(name, 24) for name in space.model.classes_], coordinates.shape[1] == 3
-    predicted = space.predicted
+    predicted, own = space.predicted, ~space.is_point
+    more = [text and f"<br>{literal(text, 90)}" for text in map(space.details, range(len(space.items)))]
 
     def trace(chosen: np.ndarray, name: str, **marker: Any) -> Any:
         rows = np.flatnonzero(chosen).tolist()
         texts = ["Click to see it" if kind.is_pictured else literal(kind.text(space.items[row])) for row in rows]
         details = [
-            [row, text, names[space.classes[row]], names[predicted[row]]] for row, text in zip(rows, texts, strict=True)
+            [row, text, names[space.classes[row]], names[predicted[row]], more[row]]
+            for row, text in zip(rows, texts, strict=True)
         ]
         parts = dict(zip("xyz", coordinates[rows].T.round(5).tolist(), strict=False))
         parts |= {"customdata": details, "name": name, "mode": "markers", "hovertemplate": _HOVER}
@@ -51,10 +59,11 @@ def space_map(
         )
 
     traces = []
-    for index, name in enumerate(names):
+    shades, titles = (space.classes, names) if colour_by is None else _shades(space, colour_by)
+    for index, name in enumerate(titles):
         look = {"color": class_colour(index), "symbol": class_shape(index), "size": 6, "opacity": 0.6}
-        traces.append(trace((space.classes == index) & ~space.is_point, name, **look))
-    colours = [class_colour(index) for index in space.classes[space.is_point]]
+        traces.append(trace((shades == index) & own, name, **look))
+    colours = [BASELINE if colour_by else class_colour(index) for index in space.classes[space.is_point]]
     stars = {"symbol": "star", "size": 15 if len(colours) < 30 else 9, "line": {"width": 0.8, "color": "#23222E"}}
     traces.append(trace(space.is_mistake, "Mistake", color=MISTAKE, symbol="circle-open", size=9, line={"width": 1.3}))
     traces.append(trace(space.is_point, "Reasonable point", color=colours, **stars).update(showlegend=False))

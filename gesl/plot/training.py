@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from gesl.choices import MEASURES
 from gesl.colours import GUIDE, LEARNED, MISTAKE, faded
 from gesl.inspection.runs import ModelCurve
 from gesl.plot.style import LOG_AXIS, figure, literal, named_ticks
@@ -17,7 +18,7 @@ def _curve_trace(curve: ModelCurve, colour: str, dash: str, shape: str) -> go.Sc
     used = curve.sizes > 0
     return go.Scatter(
         x=curve.sizes[used].tolist(),
-        y=curve.accuracies[used].tolist(),
+        y=curve.scores[used].tolist(),
         customdata=[[step, curve.name] for step in np.flatnonzero(used).tolist()],
         name=curve.name,
         mode="lines+markers",
@@ -30,7 +31,7 @@ def _curve_trace(curve: ModelCurve, colour: str, dash: str, shape: str) -> go.Sc
 
 def accuracy_by_size(ours: ModelCurve, others: Sequence[tuple[ModelCurve, str]], step: int | None = None) -> go.Figure:
     """A marker for each model, whose step is its `customdata`. A method that keeps no examples is a level line."""
-    plot, curves = figure("Examples kept", "Validation accuracy", 320), [*others, (ours, LEARNED)]
+    plot, curves = figure("Examples kept", f"Validation {MEASURES[ours.measure]}", 320), [*others, (ours, LEARNED)]
     sizes = np.concatenate([[1, 10], *(curve.sizes[curve.sizes > 0] for curve, _ in curves if curve.counts_examples)])
     looks = [*zip(("dot", "dash", "dashdot", "longdash"), ("square", "diamond", "triangle-up", "x"), strict=True)][
         : len(others)
@@ -38,12 +39,12 @@ def accuracy_by_size(ours: ModelCurve, others: Sequence[tuple[ModelCurve, str]],
     for (curve, colour), (dash, shape) in zip(curves, [*looks, ("solid", "circle")], strict=True):
         trace = _curve_trace(curve, colour, dash, shape)
         if not curve.counts_examples:
-            level, hover = [curve.accuracies[curve.best]] * 2, f"%{{y:.1%}} with {curve.models[curve.best].size_}"
+            level, hover = [curve.scores[curve.best]] * 2, f"%{{y:.1%}} with {curve.models[curve.best].size_}"
             trace.update(x=[1, sizes.max()], y=level, mode="lines", customdata=None, hovertemplate=hover)
         plot.add_trace(trace.update(legendrank=1 if curve is ours else 2))
     if step is not None and ours.counts_examples and ours.sizes[step]:
         ring = {"size": 20, "symbol": "circle-open", "color": LEARNED, "line": {"width": 2.5}}
-        place = {"x": [int(ours.sizes[step])], "y": [float(ours.accuracies[step])]}
+        place = {"x": [int(ours.sizes[step])], "y": [float(ours.scores[step])]}
         plot.add_scatter(**place, mode="markers", marker=ring, name="The model shown", hoverinfo="skip", legendrank=3)
     return plot.update_xaxes(LOG_AXIS).update_yaxes(tickformat=".3~%")
 

@@ -2,8 +2,10 @@
 
 import plotly.graph_objects as go
 
+from gesl.choices import MEASURES
 from gesl.colours import BASELINE, GUIDE, LEARNED, MISTAKE, RIVALS, faded
 from gesl.plot.style import figure, literal, named_ticks, scatter
+from gesl.settings import capitalised
 from gesl.triaging.results import LearningCurve, MethodComparison, Triage
 
 _COLOURS = dict(zip(("svm", "linear", "neighbours", "majority"), RIVALS, strict=False))
@@ -13,10 +15,10 @@ _COLOURS |= {"profiles": LEARNED, "learned": LEARNED, "plain": BASELINE}
 def methods_figure(comparison: MethodComparison) -> go.Figure:
     """Cross-validated accuracy with its interval and, once it is known, the test accuracy beneath it."""
     scores = comparison.scores
-    plot = figure("Accuracy, with its 95% interval", height=110 + 48 * len(scores))
+    plot = figure(f"{capitalised(MEASURES[comparison.measure])}, with its 95% interval", height=110 + 48 * len(scores))
     for name, field, symbol, shift in (
-        ("Cross-validation", "cv", "circle", -0.14),
-        ("Test", "test", "diamond-open", 0.18),
+        ("Cross-validation", "cv_score", "circle", -0.14),
+        ("Test", "test_score", "diamond-open", 0.18),
     ):
         shown = [(row, score, accuracy) for row, score in enumerate(scores) if (accuracy := getattr(score, field))]
         for row, score, accuracy in shown:
@@ -26,8 +28,8 @@ def methods_figure(comparison: MethodComparison) -> go.Figure:
                 x=[accuracy.value],
                 y=[row + shift],
                 mode="markers",
-                marker={"color": colour, "symbol": symbol, "size": 12 if field == "cv" else 9},
-                error_x=reach | {"color": colour, "width": 0, "thickness": 3 if field == "cv" else 1},
+                marker={"color": colour, "symbol": symbol, "size": 12 if shift < 0 else 9},
+                error_x=reach | {"color": colour, "width": 0, "thickness": 3 if shift < 0 else 1},
                 hovertemplate=f"{score.name}<br>{name}: {accuracy}<extra></extra>",
                 showlegend=False,
             )
@@ -36,7 +38,7 @@ def methods_figure(comparison: MethodComparison) -> go.Figure:
                 x=[None], y=[None], mode="markers", name=name, marker={"color": BASELINE, "symbol": symbol, "size": 10}
             )
     if best := comparison.recommended:
-        plot.add_vline(best.cv.value, line={"color": GUIDE, "dash": "dot", "width": 1})
+        plot.add_vline(best.cv_score.value, line={"color": GUIDE, "dash": "dot", "width": 1})
     plot.update_layout(showlegend=True)
     plot.update_xaxes(tickformat=".0%", zeroline=False)
     return plot.update_yaxes(named_ticks([score.name for score in scores], 40), range=[len(scores) - 0.5, -0.6])
@@ -56,7 +58,7 @@ def suspects_figure(result: Triage) -> go.Figure:
                 literal(result.data.item_kind.text(result.data.items[one.index])),
                 literal(one.label),
                 literal(one.likelier),
-                one.index + 1,
+                literal(result.number_of(one.index)),
             )
             for one in ranked
         ],
@@ -69,7 +71,7 @@ def suspects_figure(result: Triage) -> go.Figure:
 
 def curve_figure(curve: LearningCurve) -> go.Figure:
     """Each step to the right doubles the training items."""
-    plot = figure("Training items", "Cross-validated accuracy", 320)
+    plot = figure("Training items", f"Cross-validated {MEASURES[curve.measure]}", 320)
     colour, sizes = _COLOURS.get(curve.method.role, RIVALS[-1]) if curve.method else BASELINE, curve.sizes
     plot.add_scatter(
         x=sizes + sizes[::-1],

@@ -17,6 +17,7 @@ from gesl.method import Method, aims_in
 from gesl.methods import method_named
 from gesl.model_file import classifier_from, from_json
 from gesl.model_selection.splits import Parts
+from gesl.models.base import Classifier
 from gesl.models.estimator import settings_of
 from gesl.session.jobs import IDLE, Job, Jobs, publish
 from gesl.session.project import Bookmark, Filed, Opened, Project
@@ -123,6 +124,10 @@ class Session:
     def drop_draft(self) -> None:
         self.draft = None
         self.jobs.drop("read")
+
+    def group_by(self, name: str) -> None:
+        origin = self.version.origin
+        self.read(Origin(origin.files, {**origin.options, "group_by": name}))
 
     def _take_up(self, version: Version) -> None:
         earlier = self.version
@@ -290,6 +295,23 @@ class Session:
     def open_model(self, name: str, content: bytes) -> None:
         with located(name):
             self.opened = Opened(name, classifier_from(from_json(content)), hashlib.sha256(content).hexdigest())
+
+    # Thresholds
+
+    def _threshold_key(self) -> tuple[str, ...]:
+        if self.opened is not None or self.result is None:
+            return "threshold", self.opened.key if self.opened else ""
+        return "threshold", self.parts.key[0], str(self.parts.seed), self._model_key(self.result)
+
+    def set_threshold(self, place: int, probability: float | None) -> None:
+        """For one class of the model that is shown. None takes it off."""
+        self.notes[self._threshold_key()] = {place: "" if probability is None else repr(probability)}
+
+    def in_use(self, model: Classifier) -> Classifier:
+        """The model that is shown, with the threshold that was kept for it."""
+        for place, text in self.notes.get(self._threshold_key(), {}).items():
+            return model.with_threshold(model.classes_.tolist()[place], float(text) if text else None)
+        return model
 
     # The test items
 

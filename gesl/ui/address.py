@@ -17,7 +17,15 @@ from gesl.session.versions import Origin, Version
 from gesl.settings import Setting
 from gesl.ui.visits import data_address
 
-_READING = {"groups": dict, "fold_case": bool, "tokens": bool, "threshold": int, "polarity": str, "size": int}
+_READING = {
+    "groups": dict,
+    "fold_case": bool,
+    "tokens": bool,
+    "threshold": int,
+    "polarity": str,
+    "size": int,
+    "group_by": str,
+}
 
 
 def _reading_options(text: str) -> dict[str, Any]:

@@ -81,6 +81,11 @@ def telling(action: Callable[..., object]) -> Callable[..., None]:
     return told
 
 
+def plain_label(text: str) -> str:
+    """A user's text as a widget's label, which is read as Markdown."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
 def subscripted(text: str) -> Markup:
     return Markup(re.sub("(?<=η)_(γ)|(?<=N)_(T)", r"<sub>\1\2</sub>", marked(text)))
 

@@ -12,7 +12,7 @@ from gesl.methods import methods_for
 from gesl.models.estimator import settings_of
 from gesl.session.session import Session
 from gesl.session.versions import Origin, Version
-from gesl.settings import AUTO, Setting, capitalised
+from gesl.settings import AIMS, AUTO, Setting, capitalised
 from gesl.ui.blocks import Palette, in_address, telling, this_session
 
 _MOST_SEGMENTS = 3
@@ -103,6 +103,11 @@ def seed_control(session: Session) -> None:
         st.number_input, "setting-seed", session.request.seed, session.set_seed, label="Seed", min_value=0,
         max_value=2**32 - 1, step=1, help="Decides the split and the pairs. One seed gives one result.",
     )  # fmt: skip
+
+
+def aim_controls(session: Session) -> None:
+    for setting in AIMS:
+        _control(session, session.request, setting)
 
 
 def settings_controls(

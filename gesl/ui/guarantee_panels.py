@@ -225,11 +225,13 @@ def goodness(result: Result, palette: Palette, delta: float) -> None:
 def certificate(result: Result, delta: float) -> None:
     session, parts = this_session(), result.run.parts
     source, items = session.version.origin.key, counted(len(parts.test), "test item")
+    if parts.test.groups:
+        items = f"{counted(len({*parts.test.groups}), 'test item')}, one by lot from each group"
     tested, guided = session.record.models_tested(source), session.record.may_have_guided(source, parts.key)
     if (score := session.test_score(result)) is None:
         state = f"have already scored {counted(tested, 'model')}" if tested else "have not been scored"
         st.caption(
-            f"The {items} {state}. Score them once the model is final: δ is divided among all the models that are "
+            f"The {items}{',' if parts.test.groups else ''} {state}. Score them once the model is final: δ is divided among all the models that are "
             "tested on this data, in triage too."
         )
         st.button("Score the test items", type="primary", on_click=session.certify, args=(result,))

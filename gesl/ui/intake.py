@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from gesl.data.dataset import Dataset, Layout
+from gesl.data.families import SIMILAR
 from gesl.data.faults import TableError
 from gesl.data.grids import SEPARATORS
 from gesl.edit.freeman import DEFAULT_SIZE, MAX_SIZE
@@ -37,7 +38,17 @@ _YES_OR_NO = {True: "yes", False: "no"}
 _WAIT_SECONDS = 0.5
 _AUTO = "\0"  # which no column can be named
 # After any other change the classes may be others, and a grouping of the old ones would fail.
-_KEEP_CLASSES = ("tokens", "fold_case", "threshold", "polarity", "size", "features", "missing", "item_column")
+_KEEP_CLASSES = (
+    "tokens",
+    "fold_case",
+    "threshold",
+    "polarity",
+    "size",
+    "features",
+    "missing",
+    "item_column",
+    "group_by",
+)
 
 
 def uploaded(files: Any) -> tuple[Upload, ...]:
@@ -162,9 +173,11 @@ def reading_options(session: Session) -> None:
             if own:
                 options.choice("kind", "Kind", KIND_NAMES, kind)
             if own and (data is None or layout.columns):
-                _table_options(options, layout, "features" not in applies)
+                _table_options(options, layout, "features" not in applies and layout.roles.count("item") < 2)
             elif own and layout.format in _TITLED:
                 options.choice("label_column", "Labels from", ("title", "file"), None)
+            groupings = [SIMILAR, *(data.columns if data is not None else ())]
+            options.choice("group_by", "Keep together in splits", groupings, "repeats", format_func=_grouping_name)
             if own and (data is None or layout.encoding):
                 options.choice("encoding", "Encoding", _ENCODINGS, layout.encoding, accept_new_options=True)
             if own and "tree_format" in applies:
@@ -219,6 +232,10 @@ def reading_options(session: Session) -> None:
                 options.widget(st.checkbox, "merge_labels", "Merge labels that differ only in case", True)
 
 
+def _grouping_name(name: str) -> str:
+    return "near-copies" if name == SIMILAR else name
+
+
 def _table_options(options: _Options, layout: Layout, has_items: bool) -> None:
     typed = {"accept_new_options": not layout.columns}
     if has_items:
@@ -254,12 +271,13 @@ def class_editor(session: Session) -> None:
             st.rerun()
 
 
-def noted_upload(label: str, key: str, **options: Any) -> tuple[Upload, ...]:
+def noted_upload(label: str, key: str, *, in_order_given: bool = False, **options: Any) -> tuple[Upload, ...]:
     """The last files given here, even after a page switch, which empties an uploader."""
     notes, count = this_session().notes, st.session_state.setdefault(f"{key} count", 0)
 
     def note() -> None:
-        notes[key] = uploaded(st.session_state[f"{key} {count}"])
+        given = st.session_state[f"{key} {count}"]
+        notes[key] = tuple((file.name, file.getvalue()) for file in given) if in_order_given else uploaded(given)
         st.session_state[f"{key} count"] += 1
 
     st.file_uploader(label, accept_multiple_files=True, key=f"{key} {count}", on_change=note, **options)

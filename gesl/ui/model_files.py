@@ -18,7 +18,12 @@ _MOST_NAMED_FILES = 30
 
 def downloads(session: Session, result: Result) -> None:
     with st.container(horizontal=True):
-        download("Model", partial(to_json, result.model), "model.json", help="For gesl predict and gesl.load.")
+        download(
+            "Model",
+            partial(to_json, session.in_use(result.model)),
+            "model.json",
+            help="For gesl predict and gesl.load.",
+        )
         download(
             "Report",
             partial(run_report, result, session.version.title),

@@ -12,10 +12,11 @@ from gesl.data.read import read
 from gesl.edit.freeman import Tracing
 from gesl.edit.items import text_of
 from gesl.errors import InputError, quoted
+from gesl.kinds.joined import cells_of
 from gesl.kinds.numbers import number_columns
 from gesl.paths import ASSETS
 from gesl.session.versions import named_bytes
-from gesl.ui.blocks import this_session
+from gesl.ui.blocks import plain_label, this_session
 from gesl.ui.items import show_stages
 
 _PAD_HTML = '<canvas width="240" height="240" aria-label="Drawing pad"></canvas><button type="button">Clear</button>'
@@ -42,11 +43,23 @@ def new_item(examples: Dataset) -> tuple[Any, Tracing | None]:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         if len(example) and example.features:
             item = _numbers(example, f"vector {count} {text}")
+        elif examples.reading.joined:
+            item = _columns(example, f"{count} {text}")
         else:
             typed = st.text_input(kind.prompt, text, key=f"typed {count} {text}", persist_state="session")
             item = kind.parse(typed, examples.reading) if typed or len(example) else None
         st.button("Another example", on_click=_next_example, disabled=not len(examples))
     return item, None
+
+
+def _columns(example: Dataset, key: str) -> Any:
+    reading = example.reading
+    cells = cells_of(example.items[0] if len(example) else [], reading)
+    typed = (
+        st.text_input(plain_label(name), cell, key=f"typed {at} {key}", persist_state="session")
+        for at, (name, cell) in enumerate(zip(reading.joined, cells, strict=True))
+    )
+    return example.item_kind.parse(tuple(typed), reading) or None
 
 
 def _numbers(example: Dataset, key: str) -> np.ndarray:

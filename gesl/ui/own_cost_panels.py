@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from gesl.choices import MEASURES
 from gesl.colours import BASELINE, LEARNED, RIVALS
 from gesl.data.dataset import Dataset
 from gesl.data.pairs import read_pairs
@@ -12,7 +13,6 @@ from gesl.errors import counted, located
 from gesl.inspection.operations import CostView
 from gesl.inspection.runs import ModelCurve, own_matrix_curve
 from gesl.model_file import to_json
-from gesl.model_selection.measures import lead_in_words
 from gesl.models.constraints import RELATIONS
 from gesl.models.cost_table import read_costs
 from gesl.models.costs import GESL
@@ -75,7 +75,7 @@ def pinned_costs(session: Session) -> None:
                 if view.learned[cell]
                 else "it was not learned",
             ),
-            ("Validation accuracy", f"{result.accuracy:.1%}", f"with {counted(len(rules), 'rule')}"),
+            (f"Validation {MEASURES[result.measure]}", f"{result.score:.1%}", f"with {counted(len(rules), 'rule')}"),
             ("Size", f"{result.size:,}", "reasonable points"),
         )
         st.caption("Rules hold on every page: the other costs are learned around them, and any blend comes afterwards.")
@@ -134,11 +134,11 @@ def from_table(session: Session) -> None:
     curve = computed("matrix", (Origin(upload).key, scripts, result.model, place), fit)
     model = curve.models[own := curve.step_of(place)]
     cards = (
-        (one.name, f"{one.accuracies[step]:.1%}", f"in validation, with {one.models[step].size_}")
+        (one.name, f"{one.scores[step]:.1%}", f"in validation, with {one.models[step].size_}")
         for one, step in ((curve, own), *result.sides)
     )
     figures(*cards, colours=(RIVALS[0], LEARNED, BASELINE))
-    say(lead_in_words("Your matrix", curve.correct[own], run.curve.name, result.correct, run.parts.validation), "lead")
+    say(result.lead_of("Your matrix", curve.credits[own], run.curve.name), "lead")
     notices(model.notices_)
     chart(accuracy_by_size(run.curve, [(run.baseline, BASELINE), (curve, RIVALS[0])], result.step), "matrix sizes")
     section("Your matrix")

@@ -1,29 +1,24 @@
-"""The three tabs of the Try it page."""
+"""Try it on one item, and with one cost changed."""
 
-from collections import Counter
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from gesl.colours import LEARNED, RIVALS
-from gesl.data.read import read
+from gesl.data.dataset import Dataset
 from gesl.edit.items import identity_of
-from gesl.errors import Notice, counted, located, quoted
 from gesl.inspection.operations import CostView
-from gesl.inspection.predictions import Predictions
-from gesl.model_file import reading_of
-from gesl.model_selection.measures import correct_answers, labels_for, lead_in_words
+from gesl.inspection.predictions import NOTE, Predictions, chance_column, model_notices
+from gesl.model_selection.measures import labels_for, matches
 from gesl.model_selection.splits import sample
 from gesl.models.explanation import Explanation
 from gesl.models.fixed import with_cost
 from gesl.models.protocols import HasCosts, HasProfiles, HasScripts, Votes, part_with
 from gesl.plot.votes import vote_waterfall
-from gesl.session.versions import Origin, named_bytes
-from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, table_downloads
+from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, this_session
 from gesl.ui.cost_panels import operation_choice
 from gesl.ui.frame import section
-from gesl.ui.intake import noted_upload
 from gesl.ui.items import show_script
 from gesl.ui.new_item import new_item
 from gesl.ui.profile_panels import share_explanation
@@ -31,48 +26,49 @@ from gesl.ui.progress import computed
 from gesl.ui.results import Shown
 
 _DRAWN_VOTES = 10
-_LISTED = 100
 _COLUMNS = ("item", "prediction", "score")
 _MOST_NEIGHBOURS = 3_000
 
 
 def one_item(shown: Shown) -> None:
-    model, palette = shown.model, shown.palette
+    model, palette = this_session().in_use(shown.model), shown.palette
     item, tracing = new_item(shown.examples)
     if item is None:
         return
-    if part_with(model, HasProfiles):
-        share_explanation(shown, item, tracing)
-        return
-    if isinstance(model, Votes):
-        _votes(shown, item)
-        return
-    (winner,), (score,) = computed("explain", (model, identity_of(item)), partial(model.predict_with_scores, [item]))
-    cards = (
-        ("Prediction", palette.chip(winner), "this method gives no reasons"),
-        ("Score", f"{score:.3f}", "higher is surer"),
+    alone = Dataset([item], None, palette.kind.name, reading=shown.examples.reading)
+    key = shown.model, model.threshold_, identity_of(item)
+    found = computed("predict", key, partial(Predictions.of, model, alone))
+    row = {name: cells[0] for name, cells in found.columns.items()}
+    winner, chances = row["prediction"], {label: row[chance_column(label)] for label in model.classes_.tolist()}
+    others = sorted((label for label in chances if label != winner), key=chances.__getitem__, reverse=True)[:2]
+    figures(
+        (
+            "Prediction",
+            palette.chip(winner),
+            "not to be trusted" if row[NOTE] else f"with a score of {row['score']:+.3f}",
+        ),
+        ("Probability", f"{row['probability']:.0%}", ", ".join(f"{label} {chances[label]:.0%}" for label in others)),
+        *(
+            (name, f"{share:+.3f}", "its share in the score")
+            for name, share in model.column_shares(item, winner).items()
+        ),
+        colours=(palette.colour(winner),),
     )
-    figures(*cards, colours=(palette.colour(winner),))
+    notices([*filter(None, [row[NOTE]]), *model_notices(model)])
+    if part_with(model, HasProfiles):
+        share_explanation(shown, item, tracing, winner)
+    elif isinstance(model, Votes):
+        _votes(shown, item, winner)
+    else:
+        say("This method gives no reasons. Profiles and GESL do.", "small")
 
 
-def _votes(shown: Shown, item: Any) -> None:
+def _votes(shown: Shown, item: Any, winner: Any) -> None:
     model, palette = shown.model, shown.palette
     known = sample(shown.examples if shown.result is None else shown.result.run.parts.train, _MOST_NEIGHBOURS)
     work = partial(model.explain, item, known.items, labels_for(model.classes_, known))
     explanation = computed("explain", (model, identity_of(item)), work)
-    winner = explanation.prediction
-    votes = explanation.votes_for(winner)
-    score = sum(vote.vote for vote in votes)
-    figures(
-        ("Prediction", palette.chip(winner), f"from {counted(len(votes), 'vote')}"),
-        (
-            "Score",
-            f"{score:+.3f}",
-            "beyond the margin of 1" if score >= 1 else "short of the margin of 1, so less sure",
-        ),
-        colours=(palette.colour(winner),),
-    )
-    if not votes:
+    if not (votes := explanation.votes_for(winner)):
         return
     is_text = palette.kind.has_edits and not palette.kind.is_pictured
     names = [
@@ -123,28 +119,6 @@ def _neighbours(explanation: Explanation, palette: Palette) -> None:
     table(("Class", "Before learning", "After learning"), rows, 560)
 
 
-def a_file(shown: Shown) -> None:
-    model, palette = shown.model, shown.palette
-    files = noted_upload("New items, with or without labels. They are read as the training data was.", "new items")
-    if not files:
-        return
-
-    def label() -> tuple[list[Any], list[Notice]]:
-        data = read([named_bytes(*file) for file in files], reading=reading_of(model), labels=False)
-        with located(data.name):
-            return [*Predictions.of(model, data).rows(_COLUMNS)], data.notices
-
-    rows, remarks = computed("label", (model, Origin(files).key), label)
-    notices(remarks)
-    counts = Counter(prediction for _, prediction, _ in rows)
-    tally = ", ".join(f"{n:,} as {quoted(name)}" for name, n in counts.most_common())
-    say(f"Labelled {counted(len(rows), 'item')}: {tally}.", "lead")
-    table_downloads("predictions", lambda: (_COLUMNS, rows))
-    table(("Item", "Prediction", "Score"), [(palette.item(i, p), palette.chip(p), s) for i, p, s in rows[:_LISTED]])
-    if len(rows) > _LISTED:
-        st.caption(f"The first {_LISTED} are listed. The downloads hold them all.")
-
-
 def changed_cost(shown: Shown) -> None:
     model, result = shown.model, shown.result
     if result is None or (costs := part_with(model, HasCosts)) is None:
@@ -161,12 +135,17 @@ def changed_cost(shown: Shown) -> None:
         highest = float(f"{2 * max(view.costs.max(), 0.005):.2g}")
         cost = st.slider("Its cost", 0.0, highest, learned, highest / 200, "%.3f", key=f"cost {cell} {learned}")
     changed = with_cost(model, view.symbol(cell[0]), view.symbol(cell[1]), cost)
-    correct = computed("changed", (model, cell, cost), partial(correct_answers, changed, held_out))
+    answers = computed("changed", (model, cell, cost), partial(changed.answers, held_out))
+    correct = matches(answers.predicted, labels := labels_for(model.classes_, held_out))
     figures(
-        ("As learned", f"{result.accuracy:.1%}", f"in validation, at a cost of {learned:.3f}"),
-        ("As changed", f"{correct.mean():.1%}", f"in validation, at a cost of {cost:.3f}"),
+        ("As learned", f"{result.score:.1%}", f"in validation, at a cost of {learned:.3f}"),
+        (
+            "As changed",
+            f"{answers.credits(labels, result.measure).mean():.1%}",
+            f"in validation, at a cost of {cost:.3f}",
+        ),
         ("Put right", f"{(correct & ~result.correct).sum():,}", "validation items"),
         ("Made wrong", f"{(~correct & result.correct).sum():,}", "validation items"),
         colours=(LEARNED, RIVALS[0]),
     )
-    say(lead_in_words("The changed model", correct, "the learned one", result.correct, held_out), "lead")
+    say(result.lead_of("The changed model", answers.credits(labels, result.measure), "the learned one"), "lead")

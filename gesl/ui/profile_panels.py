@@ -14,7 +14,7 @@ from gesl.inspection.profiles import Logo, logo, strongest_motifs
 from gesl.inspection.runs import Result
 from gesl.models.protocols import HasProfiles, part_with
 from gesl.plot.logos import fills_for, logo_figure, logo_width, share_bars
-from gesl.ui.blocks import Markup, Palette, chart, element, figures, in_address, pickable, picker, table, this_session
+from gesl.ui.blocks import Markup, Palette, chart, element, in_address, pickable, picker, table, this_session
 from gesl.ui.frame import section
 from gesl.ui.progress import computed
 from gesl.ui.results import Shown
@@ -67,25 +67,15 @@ def logo_explorer(shown: Shown) -> None:
                     chart(plot, f"logo {one.point}")
 
 
-def share_explanation(shown: Shown, item: Any, tracing: Tracing | None) -> None:
+def share_explanation(shown: Shown, item: Any, tracing: Tracing | None, winner: Any) -> None:
     model, palette = shown.model, shown.palette
     told = computed("explain", (model, identity_of(item)), partial(model.explain, item))
-    winner, colour = told.prediction, palette.colour(told.prediction)
-    shares, against = told.shares_for(winner), palette.against(winner)
+    shares, colour, against = told.shares_for(winner), palette.colour(winner), palette.against(winner)
     parts = {f"{palette.kind.unit}s": shares.symbols.sum(), "deletions": shares.gap, "intercept": shares.intercept}
     sums = ", ".join(f"{name} {value:+.3f}" for name, value in parts.items())
-    figures(
-        ("Prediction", palette.chip(winner), f"with probability {told.probabilities[winner]:.0%}"),
-        (
-            "Score",
-            f"{shares.score:+.3f}",
-            sums,
-        ),
-        colours=(colour,),
-    )
     section(
         f"Each {palette.kind.unit}'s share",
-        "The prediction's own colour speaks for it, and the other colour against it.",
+        f"The prediction's own colour speaks for it, and the other against it. The score is their sum: {sums}.",
     )
     drawing = palette.kind.draw_filled(item, fills_for(shares.symbols, colour, against), tracing)
     st.html(element(f"shares {palette.kind.name}", drawing))

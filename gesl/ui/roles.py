@@ -32,6 +32,8 @@ def options_for(roles: Sequence[str], layout: Layout, options: Mapping[str, Any]
         changed.pop(name, None)
     names = [layout.columns[at] for at in items]
     are_numbers = all(meanings(row[at]) or is_missing(row[at]) for row in layout.rows for at in items)
+    if len(items) > 1 and not are_numbers and any(len(row[at]) > 1 for row in layout.rows[1:] for at in items):
+        return changed | {"item_column": names}
     if len(items) > 1 or (items and were_several and are_numbers):
         kind = "strings" if not are_numbers else "bitmaps" if has_pixels else "vectors"
         return changed | {"features": names, "kind": kind}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from gesl.choices import MEASURES
 from gesl.colours import RIVALS
 from gesl.inspection.operations import CostView
 from gesl.inspection.runs import Result
@@ -23,7 +24,7 @@ def _row(filed: Filed, result: Result, is_shown: bool) -> tuple[object, ...]:
         name,
         filed.version.title,
         settings,
-        f"{result.accuracy:.1%}",
+        f"{result.score:.1%}" + ("" if result.measure == "accuracy" else f" {MEASURES[result.measure]}"),
         size_text(result.model),
         f"{run.seconds:.1f} s",
     )

@@ -1,13 +1,14 @@
 """The four answers of the Triage page, and the cleaning that follows from them."""
 
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import streamlit as st
 
 from gesl.data.dataset import Dataset
+from gesl.data.families import SIMILAR
 from gesl.data.read import read
-from gesl.data.write import dataset_table
 from gesl.errors import counted
 from gesl.kinds.drawings import bitmap
 from gesl.paths import page_file
@@ -18,10 +19,12 @@ from gesl.triaging.results import Evidence, Ref, Suspect, Triage
 from gesl.ui.blocks import Palette, chart, element, say, table, table_downloads, telling, this_session, told_errors
 from gesl.ui.controls import mirrored
 from gesl.ui.intake import noted_upload
+from gesl.ui.score_panels import breakdown_panel
 
 _SIGNS = {"fine": "✓", "note": "i", "warning": "!"}
 _KEEP, _DROP = "Keep it", "Drop it"
 _MOST_EDITED = 8
+_MOST_LISTED = 1_000
 
 
 def optional_test_file(session: Session) -> tuple[str | None, Dataset | None]:
@@ -64,6 +67,8 @@ def finding_panel(result: Triage, palette: Palette) -> None:
     for one in (one for one in found if one.check == "Repeats" and one.indices):
         drop = partial(telling(this_session().clean), dict.fromkeys(one.indices))
         st.button(f"Drop the {counted(len(one.indices), 'later copy', 'later copies')}", on_click=drop)
+    if any(one.check == "Families" and one.level != "fine" for one in found):
+        st.button("Keep each family on one side of every split", on_click=this_session().group_by, args=(SIMILAR,))
     if shown := [one for one in found if one.table.rows]:
         with st.expander("The evidence", expanded=shown[0].level == "warning"):
             for tab, one in zip(st.tabs([one.check for one in shown]), shown, strict=True):
@@ -85,6 +90,8 @@ def _suspect_row(result: Triage, palette: Palette, suspect: Suspect, choices: di
     # An outline may have lost the very stroke that decides the label.
     picture = [element("item", bitmap(result.data.images[suspect.index]))] if result.data.images else []
     item.html(element("several suspect", *picture, palette.item(items[suspect.index], suspect.label)))
+    if details := result.data.details(suspect.index):
+        item.html(element("hint", details))
     likelier = element("", "likelier ", palette.chip(suspect.likelier))
     claim.html(element("claim", element("", "labelled ", palette.chip(suspect.label)), likelier))
     neighbours = (
@@ -137,7 +144,7 @@ def cleaning_status(session: Session) -> None:
     with st.container():
         if not (done := session.version.rounds):
             return
-        data, dropped = session.data, sum(label is None for changes in done for label in changes.values())
+        version, dropped = session.version, sum(label is None for changes in done for label in changes.values())
         rounds = counted(len(done), "round")
         say(
             f"After {rounds} of cleaning, with {counted(dropped, 'item')} dropped, "
@@ -147,7 +154,18 @@ def cleaning_status(session: Session) -> None:
         with st.container(horizontal=True):
             st.button("Undo", icon=":material/undo:", on_click=telling(session.undo))
             st.page_link(page_file("train"), label="Retrain on it", icon=":material/model_training:")
-            table_downloads("cleaned", lambda: dataset_table(data))
+            table_downloads("cleaned", version.cleaned_table)
+        with st.expander(f"The download is your own rows, with {counted(len(version.changes), 'change')}"):
+            read_as, palette = (
+                version.as_read,
+                Palette(sorted({*session.data.required_labels()}), session.data.item_kind),
+            )
+            rows, labels = read_as.row_numbers, read_as.required_labels()
+            listed = (
+                (rows[at] + 1, palette.item(read_as.items[at]), labels[at], label or "(dropped)", read_as.details(at))
+                for at, label in islice(version.changes.items(), _MOST_LISTED)
+            )
+            table(("Row", "Item", "Was", "Is", ""), listed, 260)
 
 
 def method_panel(result: Triage, palette: Palette) -> None:
@@ -161,6 +179,9 @@ def method_panel(result: Triage, palette: Palette) -> None:
         chart(methods_figure(result.comparison), "methods")
         _evidence(result, palette, result.comparison.table, 420)
         say(result.comparison.how, "small")
+    if (found := result.comparison.evaluation) is not None:
+        say(f"The recommended method's test. {found.summary}")
+        breakdown_panel(found, "test")
 
 
 def curve_panel(result: Triage, palette: Palette) -> None:

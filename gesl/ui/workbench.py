@@ -22,6 +22,7 @@ from gesl.inspection.profiles import logo
 from gesl.inspection.runs import ModelCurve, Result
 from gesl.inspection.space import spread_out, weighted_points
 from gesl.kinds.base import Kind
+from gesl.model_selection.measures import commonest_share
 from gesl.model_selection.splits import sample
 from gesl.models.protocols import HasCosts, HasProfiles, HasScripts, part_with
 from gesl.paths import page_file
@@ -187,19 +188,23 @@ def accuracy_panel(result: Result, field: list[tuple[ModelCurve, str]]) -> None:
     steps = [result.step, *(curve.best for curve, _ in others[:-1]), result.baseline_step]
     lines = (
         f'<tr style="--colour:{colour}"><th>{marked(curve.name.partition(" + ")[0])}</th>'
-        f"<td><b>{curve.accuracies[step]:.1%}</b></td><td>{size_text(curve.models[step])}</td></tr>"
+        f"<td><b>{curve.scores[step]:.1%}</b></td><td>{size_text(curve.models[step])}</td></tr>"
         for (curve, colour), step in zip([(run.curve, LEARNED), *others], steps, strict=True)
     )
     plot = accuracy_by_size(run.curve, others[::-1], result.step)
-    every = [curve.accuracies[curve.best] for curve in (run.curve, *(curve for curve, _ in others))]
+    every = [curve.scores[curve.best] for curve in (run.curve, *(curve for curve, _ in others))]
     plot.update_yaxes(range=_steady("accuracy", min(every) - 0.12, min(1.005, max(every) + 0.03)), title=None, nticks=5)
     plot.update_xaxes(range=np.log10(_steady("size", 0.85, 1.2 * max(max(trace.x, default=1) for trace in plot.data))))
     plot.update_xaxes(
         tickvals=[1, 10, 100, 1_000], ticktext=["1", "10", "100", "1000"], title={"standoff": 6, "font": {"size": 13}}
     )
     with chart_place:
-        st.html(f'<table class="standings">{"".join(lines)}</table>')
-        plot.update_layout(height=_HEIGHT - 100, showlegend=False, margin={"t": 6, "b": 0})
+        share = commonest_share(run.parts.validation.required_labels())
+        guess = (
+            f'<tr style="--colour:transparent"><th>Commonest class</th><td>{share:.1%}</td><td>of the items</td></tr>'
+        )
+        st.html(f'<table class="standings">{"".join(lines)}{guess}</table>')
+        plot.update_layout(height=_HEIGHT - 120, showlegend=False, margin={"t": 6, "b": 0})
         chart(plot, "bench sizes", partial(pick_model, "bench sizes", result), selection_mode="points")
 
 
@@ -264,7 +269,8 @@ def guarantee_panel(shown: Shown, result: Result) -> None:
             width="stretch",
         )
     else:
-        detail = f"at 95%; {score.accuracy:.1%} on {items:,} test items, δ shared by {counted(tested, 'model')}"
+        unit = "groups" if result.run.parts.test.groups else "items"
+        detail = f"at 95%; {score.accuracy:.1%} on {score.items:,} test {unit}, δ shared by {counted(tested, 'model')}"
         figures(theory, ("Certified accuracy", f"≥ {score.certified_accuracy(SIGNIFICANCE, tested):.1%}", detail))
 
 
