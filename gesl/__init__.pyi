@@ -27,6 +27,7 @@ from .models.vectors.sllc import SLLC, SLLCClassifier
 from .parallel import cluster
 from .theory.sllc import sllc_bound
 from .theory.stability import stability_bound
+from .triaging.pairs import compare_pairs
 from .triaging.steps import triage
 from .tuning.tune import tune
 from .work import Cancelled, watch
@@ -59,6 +60,7 @@ __all__ = [
     "Tree",
     "budget",
     "cluster",
+    "compare_pairs",
     "demo",
     "edit_distances",
     "edit_script",

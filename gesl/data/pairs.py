@@ -1,29 +1,20 @@
 """Pairs of strings or trees that a user has judged alike or not."""
 
-import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from gesl.data.assembly import kind_and_notation
-from gesl.data.files import table_grid
+from gesl.data.dataset import Layout
 from gesl.data.formats.base import File, Records
-from gesl.data.names import folded
+from gesl.data.names import COLUMN_RUNS
+from gesl.data.pair_columns import ANSWERS, find_pair_columns, holds_pairs, pair_table
 from gesl.data.read import asked_layout
 from gesl.data.sources import collect, name_of
-from gesl.data.tables import Table
 from gesl.edit.items import Item
 from gesl.errors import InputError, Notice, check_choice, counted, located, quoted
 from gesl.kinds import kind_named, to_item
 from gesl.kinds.reading import Reading
-
-_ANSWERS = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "+1", "1.0", "same", "alike", "oui", "vrai", "ja", "wahr"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "-1", "0.0", "different", "unlike", "non", "faux", "nein"), False),
-    "falsch": False,
-}
-_SAME_NAMES = ("same", "is_same", "alike", "match", "similar", "duplicate", "is_duplicate", "label")
-_SIDE_NAME = re.compile(
-    r"left|right|source|target|wrong|correct(ion)?|typo|misspelling|(text|string|word|name|tree|item)[ _]?[12ab]"
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,13 +47,17 @@ def read_pairs(
     sheet: str | None = None,
     tree_format: str | None = None,
     quotes: bool | None = None,
+    item_column: str | Sequence[str | int] | None = None,
+    label_column: str | int | None = None,
 ) -> Pairs:
     """Read pairs of strings or trees that were judged alike or not.
 
     Parameters
     ----------
-    source : path or open file
-        One table with the columns left, right and perhaps same, or with just those in that order.
+    source : path, open file or DataFrame
+        One table, with two columns of items and perhaps one that says yes or no. They may have any names.
+    item_column, label_column : optional
+        The two columns of items and that of the answers, by name or by number from 1, if they cannot be worked out.
     kind, tokens, fold_case, encoding, separator, header, sheet, tree_format, quotes : optional
         As for `read`.
 
@@ -78,26 +73,24 @@ def read_pairs(
     asked = asked_layout(
         encoding=encoding, separator=separator, header=header, sheet=sheet, tree_format=tree_format, quotes=quotes
     )
-    sources, name = collect(source), name_of(source)
+    name, sides, same_name = name_of(source), _sides(item_column), None if label_column is None else str(label_column)
+    file = _one_file(source, asked, Reading(kind=kind, tokens=bool(tokens), fold_case=bool(fold_case)))
     with located(name):
-        if len(sources) != 1:
-            raise InputError(f"There are {len(sources)} files. Give the pairs in one table.")
-        file = File(sources[0], asked, Reading(kind=kind, tokens=bool(tokens), fold_case=bool(fold_case)))
-        table = _pair_table(file)
-        left, right, same = _pair_columns(table)
+        table = pair_table(file, sides)
+        left, right, same = find_pair_columns(table, sides, same_name)
         answers = [answer.casefold() for answer in table.labels(same) or ["yes"] * len(table.rows)]
     values = table.cells(left) + table.cells(right)
     kind, notation = kind_and_notation(Records(file, values))
     tokens = "tokens" in kind_named(kind).options and (bool(tokens) or any(isinstance(one, list) for one in values))
     reading = Reading(kind=kind, tokens=tokens, fold_case=bool(fold_case), newick_rules=notation is not None)
-    alike = None if same is None else [_ANSWERS.get(answer, False) for answer in answers if answer]
+    alike = None if same is None else [ANSWERS.get(answer, False) for answer in answers if answer]
     pairs, unjudged, lone = Pairs([], [], alike, reading, file.notices, name), [], []
     for row, number, answer in zip(table.rows, table.numbers, answers, strict=True):
         if not answer:
             unjudged.append(number)
             continue
         with located(f"{name}, {table.unit} {number}"):
-            if answer not in _ANSWERS:
+            if answer not in ANSWERS:
                 raise InputError(f"{quoted(answer)} does not say whether the two are alike. Write yes or no.")
             pairs.left.append(to_item(row[left], reading, notation))
             pairs.right.append(to_item(row[right], reading, notation))
@@ -108,34 +101,28 @@ def read_pairs(
     return pairs
 
 
-def _pair_table(file: File) -> Table:
-    """Pairs have no classes by which to tell a header, so it must show in its words."""
-    grid, header = table_grid(file), file.asked.header
-    if header is not None or any({"left", "right"} <= {*map(folded, row)} for row in grid.rows[:30]):
-        return Table(file, grid, header, ("left", "right"))
-    table = Table(File(file.source, file.asked), grid, False)  # a trial, whose notices are not wanted
-    first = [folded(cell) for cell in table.rows[0]]
-    asks = len(first) > 2 and first[-1] not in {*_ANSWERS, ""} and folded(table.rows[-1][-1]) in _ANSWERS
-    header = grid.named or asks or sum(bool(_SIDE_NAME.fullmatch(name)) for name in first) > 1
-    if not header:
-        file.note("assumed", f"Read {grid.unit} {table.numbers[0]} as a pair, not as column names.")
-    return Table(file, grid, header)
+def _one_file(source: object, asked: Layout, reading: Reading) -> File:
+    if len(sources := collect(source)) != 1:
+        raise InputError(f"{name_of(source)}: There are {len(sources)} files. Give the pairs in one table.")
+    return File(sources[0], asked, reading)
 
 
-def _pair_columns(table: Table) -> tuple[int, int, int | None]:
-    used = [at for at, column in enumerate(table.columns) if column.filled or table.written_names[at]]
-    used = table.candidates() if len(used) > 3 or table.has_header else used
-    left, right, same = (table.named(names, used) for names in (["left"], ["right"], _SAME_NAMES))
-    others = [at for at in used if at not in (left, right, same)]
-    if left is None or right is None:
-        sides = [at for at in used if at != same]
-        if len(sides) not in ((2, 3) if same is None else (2,)):
-            raise InputError(
-                f"The table has {counted(len(used), 'column')}. Give the columns left, right and, if you like, same."
-            )
-        if len(sides) == 3:
-            same = max(sides, key=lambda at: (sum(folded(row[at]) in _ANSWERS for row in table.rows), at))
-        left, right = (at for at in sides if at != same)
-    else:
-        table.file.note_each("left_out", "These columns were not read:", [quoted(table.names[at]) for at in others])
-    return left, right, same if any(table.labels(same) or ()) else None
+def _sides(asked: str | Sequence[str | int] | None) -> list[str]:
+    """Two columns may also come as one text, "A,B"."""
+    names = [] if asked is None else [str(asked)] if isinstance(asked, str | int) else [*map(str, asked)]
+    return names[0].split(",") if len(names) == 1 and not COLUMN_RUNS.fullmatch(names[0]) else names
+
+
+def pair_column_names(source: object, header: bool | None = None) -> list[str]:
+    """Those that a user may choose from."""
+    file = _one_file(source, Layout(header=header), Reading())
+    with located(name_of(source)):
+        return pair_table(file).names
+
+
+def is_pair_file(source: object, asked: Layout | None = None) -> bool:
+    """Whether a file that was given as a data set is plainly one of pairs."""
+    with suppress(InputError):
+        table = pair_table(_one_file(source, asked or Layout(), Reading()))
+        return holds_pairs(table, find_pair_columns(table))
+    return False
