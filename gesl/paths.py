@@ -60,15 +60,20 @@ def check_writable(path: Path, sources: Iterable[str | Path] = ()) -> None:
                 pass
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """A file that is replaced keeps its mode."""
+
+    def fill(file: Path) -> None:
+        with file.open("wb") as stream:
+            stream.writelines([content] if isinstance(content, bytes) else content)
+
     check_writable(path)
     with _writing(path):
         if _is_stream(path):
-            path.write_bytes(content)
+            fill(path)
             return
         with _draft_beside(path) as draft:
             with suppress(OSError):  # there is no such file yet, or its file system has no modes
                 shutil.copymode(path, draft)
-            draft.write_bytes(content)
+            fill(draft)
             draft.replace(path.resolve())

@@ -24,7 +24,7 @@ run, model, learned, validation = result.run, result.model, similarity_of(result
 
 cards = []
 for curve, step in result.sides:
-    accuracy, size = Accuracy.of(curve.correct[step], validation.items), curve.models[step].size_
+    accuracy, size = Accuracy.of(curve.credits[step], validation, curve.measure), curve.models[step].size_
     cards += [
         (f"{curve.name} accuracy", f"{accuracy.value:.1%}", f"in validation; 95%: {accuracy.interval}"),
         (f"{curve.name} size", f"{size.number:,}", size_text(curve.models[step]).partition(" ")[2]),

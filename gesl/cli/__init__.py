@@ -11,11 +11,12 @@ import typer
 import gesl
 from gesl.cli.fit import fit
 from gesl.cli.imports import import_sparingly
-from gesl.cli.items import convert, predict
+from gesl.cli.items import convert
 from gesl.cli.options import spread_options
 from gesl.cli.reproduce import reproduce
 from gesl.cli.serve import app
 from gesl.cli.triage import audit
+from gesl.cli.using import assess, predict
 from gesl.errors import InputError, NoticeWarning
 from gesl.methods import METHODS
 
@@ -36,10 +37,9 @@ def commands() -> typer.Typer:
     """Made on each call, since the options come from the registry of methods."""
     made = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_overview)
     names = ", ".join(dict.fromkeys(method.name for method in METHODS if method.is_offered))
-    for command in (app, convert, fit, predict, audit, reproduce):
-        made.command("triage" if command is audit else None, epilog=f"Methods: {names}." if command is fit else None)(
-            spread_options(command)
-        )
+    for command in (app, convert, fit, predict, assess, audit, reproduce):
+        name = {audit: "triage", assess: "evaluate"}.get(command)
+        made.command(name, epilog=f"Methods: {names}." if command is fit else None)(spread_options(command))
     return made
 
 

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gesl.cli.console import print_json, progress, tell
-from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, TestFiles
+from gesl.cli.console import plain_console, print_grid, print_json, progress, tell
+from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, TestFiles, aim_option
+from gesl.cli.using import breakdown_summary
 from gesl.errors import InputError, quoted
 from gesl.paths import check_writable, write_atomically
+from gesl.settings import AUTO, CLASS_WEIGHT, MEASURE
 
 if TYPE_CHECKING:
     from gesl.triaging.results import Score, Triage
@@ -26,6 +28,8 @@ def audit(
     report: Annotated[Path | None, typer.Option(help="Write an HTML report that opens offline.")] = None,
     script: Annotated[Path | None, typer.Option(help="Write Python that rebuilds the recommended model.")] = None,
     seed: Seed = 0,
+    measure: Annotated[str, aim_option(MEASURE)] = AUTO,
+    class_weight: Annotated[str, aim_option(CLASS_WEIGHT)] = AUTO,
     as_json: Json = False,
     scheduler: Scheduler = None,
     limits: Limits,
@@ -46,7 +50,9 @@ def audit(
         data = reading.read(files)
         held_out = reading.read_test(test, data) if test else None
         started = time.perf_counter()
-        result = triage(data, held_out, seed)
+        result = triage(
+            data, held_out, seed, measure=MEASURE.parse(measure), class_weight=CLASS_WEIGHT.parse(class_weight)
+        )
     tell(result.notices)
     print_json(_summary(result, time.perf_counter() - started)) if as_json else _print_answers(result)
     if report:
@@ -75,6 +81,8 @@ def _method(score: "Score") -> dict[str, object]:
         "cv_interval": score.cv[1:],
         "test_accuracy": score.test and score.test.value,
         "test_interval": score.test and score.test[1:],
+        "cv_score": score.cv_score.value,
+        "test_score": score.test_score and score.test_score.value,
         "model_size": score.size,
         "size_unit": score.unit,
         "seconds": round(score.seconds or 0, 3),
@@ -96,7 +104,15 @@ def _summary(result: "Triage", seconds: float) -> dict[str, object]:
             for one in result.soundness.findings
         ],
         "methods": [_method(score) for score in comparison.scores],
-        "suspects": [asdict(one) | {"item": plain_value(items[one.index])} for one in suspects.ranked],
+        **(breakdown_summary(comparison.evaluation) if comparison.evaluation else {}),
+        "suspects": [
+            asdict(one)
+            | {
+                "item": plain_value(items[one.index]),
+                "columns": {name: cells[one.index] for name, cells in result.data.columns.items()},
+            }
+            for one in suspects.ranked
+        ],
         "learning_curve": [
             {"train_items": size, "cv_accuracy": one.value, "cv_interval": one[1:]}
             for size, one in zip(curve.sizes, curve.accuracies, strict=True)
@@ -112,33 +128,19 @@ def _summary(result: "Triage", seconds: float) -> dict[str, object]:
 
 
 def _print_answers(result: "Triage") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     from gesl.triaging.results import QUESTIONS, Evidence, Ref
 
-    console = Console(markup=False, highlight=False, emoji=False)
-    console.width = min(console.width, 120) if console.is_terminal else 120
-
-    def text(cell: object) -> Text:
-        shown = quoted(result.data.item_kind.text(result.item(cell)), 24) if isinstance(cell, Ref) else str(cell)
-        return Text("".join(letter if letter.isprintable() else " " for letter in shown))
-
-    def print_table(table: Evidence) -> None:
-        grid = Table(box=box.SIMPLE_HEAD, show_edge=False, show_header=any(table.columns))
-        for name in table.columns:
-            grid.add_column(name, overflow="fold")
-        for row in table.rows:
-            grid.add_row(*map(text, row))
-        console.print("", grid)
+    def shown(cell: object) -> object:
+        return quoted(result.data.item_kind.text(result.item(cell)), 24) if isinstance(cell, Ref) else cell
 
     findings = Evidence(("", "", ""), tuple((one.level, one.check, one.answer) for one in result.soundness.findings))
-    suspects = result.suspects_table(_SHOWN_SUSPECTS, neighbours=1)
+    console, suspects = plain_console(), result.suspects_table(_SHOWN_SUSPECTS, neighbours=1)
     assert result.comparison and result.curve
     for name, table in zip(QUESTIONS, (findings, suspects, result.comparison.table, result.curve.table), strict=True):
         console.print(("" if name == "soundness" else "\n") + result.question(name), style="bold")
         console.print(getattr(result, name).answer)
         if table.rows:
-            print_table(table)
+            print_grid(table.columns, (map(shown, row) for row in table.rows))
+        if name == "comparison" and (found := result.comparison.evaluation):
+            console.print(f"\nThe recommended method's test. {found.summary}")
+            print_grid(*found.table())

@@ -17,6 +17,8 @@ class FileRows:
     label_name: str | None
     faults: dict[int, str]
     has_header: bool = True
+    # Where the first file's rows begin, below its titles and its header.
+    first_line: int = 1
 
     @property
     def other_names(self) -> list[str]:
@@ -33,11 +35,11 @@ class FileRows:
                 yield [changed.get(name, column[row]) for name, column in self.columns.items()]
 
 
-def spread(cells: Sequence[Any], places: np.ndarray, count: int) -> Sequence[Any]:
+def spread(cells: Sequence[Any], places: np.ndarray, count: int, blank: Any = "") -> Sequence[Any]:
     """The cells at their `places` among so many, with blanks between."""
     if len(cells) == count:
         return cells
-    column: list[Any] = [""] * count
+    column: list[Any] = [blank] * count
     for place, cell in zip(places.tolist(), cells, strict=True):
         column[place] = cell
     return column

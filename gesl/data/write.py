@@ -1,10 +1,12 @@
 """Tables for people and programs, in which users' text stays text."""
 
+import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)'*(\s*[=+\-@]|[\t\r])")
 _LIKE_AN_ESCAPE = re.compile(r"(?i)_(?=x[0-9a-f]{4}_)")  # a workbook reads _x000D_ as a carriage return
 _CELL_LIMIT = 32_767
+_ROWS_AT_ONCE = 10_000
 
 
 def plain_value(value: Any) -> Any:
@@ -36,6 +39,10 @@ def json_line(columns: Sequence[str], row: Sequence[Any]) -> str:
 
 
 def _written_cell(value: Any) -> Any:
+    if isinstance(value, str | float):
+        return value
+    if isinstance(value, dict) or (isinstance(value, list) and not all(isinstance(one, str) for one in value)):
+        return json.dumps(value, ensure_ascii=False)
     if isinstance(value, list) and split_tokens(text_of(value)) != value:
         return json.dumps(value, ensure_ascii=False)
     return text_of(value) if isinstance(value, list | np.ndarray) else plain_value(value)
@@ -65,7 +72,7 @@ def _delimited(rows: Iterable[Sequence[Any]], separator: str) -> bytes:
         csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if needs_quotes else csv.QUOTE_MINIMAL).writerow(
             cells
         )
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to see that this is UTF-8
+    return text.getvalue().encode()
 
 
 def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
@@ -90,11 +97,21 @@ def _workbook(rows: Iterable[Sequence[Any]]) -> bytes:
     return content.getvalue()
 
 
-def table_bytes(columns: Sequence[str], rows: Iterable[Sequence[Any]], suffix: str) -> bytes:
+def _table_pieces(columns: Sequence[str], rows: Iterable[Sequence[Any]], suffix: str) -> Iterator[bytes]:
+    """Without `columns` there is no header, and JSON numbers the cells."""
+    table = chain([columns] if columns else [], rows)
     if suffix == ".jsonl":
-        return "".join(json_line(columns, row) + "\n" for row in rows).encode()
-    table = [columns, *rows]
-    return _workbook(table) if suffix == ".xlsx" else _delimited(table, "\t" if suffix == ".tsv" else ",")
+        yield from (json_line(columns or [*map(str, range(1, len(row) + 1))], row).encode() + b"\n" for row in rows)
+    elif suffix == ".xlsx":
+        yield _workbook(table)
+    else:
+        yield codecs.BOM_UTF8  # Excel needs the mark to see that this is UTF-8
+        while block := list(islice(table, _ROWS_AT_ONCE)):
+            yield _delimited(block, "\t" if suffix == ".tsv" else ",")
+
+
+def table_bytes(columns: Sequence[str], rows: Iterable[Sequence[Any]], suffix: str) -> bytes:
+    return b"".join(_table_pieces(columns, rows, suffix))
 
 
 def dataset_table(data: Dataset) -> tuple[list[str], list[list[Any]]]:
@@ -114,4 +131,4 @@ def check_table_path(path: Path, sources: Iterable[str | Path] = ()) -> None:
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     check_table_path(path)
-    write_atomically(path, table_bytes(columns, rows, path.suffix.lower()))
+    write_atomically(path, _table_pieces(columns, rows, path.suffix.lower()))

@@ -13,17 +13,17 @@ from gesl.errors import InputError, located
 from gesl.inspection.field import companions_of, field_curves
 from gesl.inspection.guarantees import HeldOutScore
 from gesl.inspection.runs import Preview, Request, Result, curve_for, given_run, train_run
-from gesl.method import Method
+from gesl.method import Method, aims_in
 from gesl.methods import method_named
 from gesl.model_file import classifier_from, from_json
 from gesl.model_selection.splits import Parts
-from gesl.models.base import settings_of
+from gesl.models.estimator import settings_of
 from gesl.session.jobs import IDLE, Job, Jobs, publish
 from gesl.session.project import Bookmark, Filed, Opened, Project
 from gesl.session.record import Use, UseRecord
 from gesl.session.shared import SHARED
 from gesl.session.versions import Changes, Origin, Version
-from gesl.settings import Setting
+from gesl.settings import AIMS, Setting
 from gesl.triaging.results import Triage
 from gesl.triaging.steps import triage
 
@@ -165,7 +165,9 @@ class Session:
         self.remembered, self.is_sweeping, self.opened = {}, False, None
 
     def _request_for(self, method: Method) -> Request:
-        return Request(*self.parts.key, method, self.remembered.get(method, ()))
+        """What is aimed for belongs to the data, so it goes along from method to method."""
+        aims = {one.name: self.request.settings[one.name] for one in AIMS}
+        return Request(*self.parts.key, method, self.remembered.get(method, ())).but(**aims)
 
     @property
     def companions(self) -> tuple[Request, ...]:
@@ -228,9 +230,9 @@ class Session:
     def _work_ahead(self) -> None:
         """While the user looks: the methods beside this one, and then the next steps of the last setting moved."""
         method, parts, companions = self.request.method, self.parts, self.companions
-        field = self.jobs.ensure(
-            "field", (*companions, method, parts.key), partial(field_curves, companions, method, parts)
-        )
+        aims = aims_in(self.request.settings)
+        work = partial(field_curves, companions, method, parts, aims)
+        field = self.jobs.ensure("field", (*companions, method, parts.key, *aims.items()), work)
         if not field.active and (neighbours := self._neighbours()):
             self.jobs.ensure("ahead", neighbours, lambda: len([curve_for(one, parts) for one in neighbours]), IDLE)
 
@@ -311,7 +313,7 @@ class Session:
             self.project.note_use(use)
             publish(result)
 
-        return partial(triage, data, test, self.parts.seed, on_step=on_step)
+        return partial(triage, data, test, self.parts.seed, on_step=on_step, **aims_in(self.request.settings))
 
     def view(self, key: tuple[Any, ...], compute: Callable[[], Value]) -> Value:
         """What a page derives from a result, cached so that the next click need not derive it again."""

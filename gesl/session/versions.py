@@ -3,9 +3,10 @@
 import hashlib
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from gesl.data.dataset import Dataset
 from gesl.data.demos import DEMOS
 from gesl.data.labels import check_groups, regrouped
 from gesl.data.read import read
+from gesl.data.write import dataset_table
 from gesl.errors import InputError, check_count, located
 
 PASTED = "Pasted text"
@@ -105,10 +107,8 @@ class Version:
         left = {row: label for row, label in labels.items() if label is not None}
         if not left:
             raise InputError("Every item is dropped. Keep some.")
-        rows, groups = (
-            replace(self.as_read, items=[*left], labels=[*left.values()], images=None),
-            self.origin.options.get("groups"),
-        )
+        rows = replace(self.as_read.take([*left]), items=[*left], labels=[*left.values()])
+        groups = self.origin.options.get("groups")
         with located(rows.name):
             check_groups(groups or {}, self.as_read.required_labels())
             return regrouped(rows, groups or {})
@@ -117,8 +117,21 @@ class Version:
     def data(self) -> Dataset:
         if not self.rounds and not self.origin.options.get("groups"):
             return self.as_read
-        picked = self.as_read.take(self._rows.items)
-        return replace(self._rows, items=picked.items, images=picked.images)
+        return replace(self._rows, items=[self.as_read.items[row] for row in self._rows.items])
+
+    @property
+    def changes(self) -> dict[int, str | None]:
+        """All the rounds as one, without what came back to how it was read."""
+        merged, labels = dict(chain.from_iterable(one.items() for one in self.rounds)), self.as_read.required_labels()
+        return {index: label for index, label in sorted(merged.items()) if label != labels[index]}
+
+    def cleaned_table(self) -> tuple[list[str], Iterable[list[Any]]]:
+        """The user's own rows with only the `changes`; or, of a file that has no rows to show, the items."""
+        source, rows = self.as_read.source, self.as_read.row_numbers
+        if source is None or not {*source.item_names} <= source.columns.keys():
+            return dataset_table(self.data)
+        changed = source.relabelled({rows[index]: label for index, label in self.changes.items()})
+        return [*source.columns] if source.has_header else [], changed
 
     @property
     def title(self) -> str:
