@@ -1,3 +1,4 @@
+from . import plot
 from .config import budget
 from .data.dataset import Dataset
 from .data.demos import demo
@@ -69,6 +70,7 @@ __all__ = [
     "freeman_chain",
     "load",
     "make_classifier",
+    "plot",
     "read",
     "read_costs",
     "read_pairs",

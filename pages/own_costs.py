@@ -2,7 +2,8 @@ import streamlit as st
 
 from gesl.ui.blocks import say, this_session, told_errors
 from gesl.ui.frame import heading, where_next
-from gesl.ui.own_cost_panels import from_pairs, from_table, pinned_costs
+from gesl.ui.own_cost_panels import from_table, pinned_costs
+from gesl.ui.pair_panels import from_pairs
 
 heading("Your own costs", "Bring what you know: limits on single costs, pairs that belong together, or a whole matrix.")
 panels = {"Pin or cap costs": pinned_costs, "Learn from pairs": from_pairs, "Bring a matrix": from_table}

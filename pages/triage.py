@@ -8,6 +8,7 @@ from gesl.ui.blocks import Palette, download, notices, this_session
 from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.model_files import script_download
+from gesl.ui.pair_panels import offer_pairs
 from gesl.ui.progress import on_request
 from gesl.ui.triage_panels import (
     cleaning_status,
@@ -24,6 +25,7 @@ with st.sidebar:
     seed_control(session)
     test_name, test = optional_test_file(session)
 cleaning_status(session)
+offer_pairs(session)
 
 # Each state of cleaning has a slot, so that undoing brings its answers back at once.
 job = on_request(

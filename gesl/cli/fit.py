@@ -45,7 +45,7 @@ class Approach:
     tune: Annotated[bool, typer.Option("--tune", help="Search the settings that are not given, by folds.")] = False
     max_size: Annotated[int | None, typer.Option(metavar="N", help="Tune for a model of at most N points.")] = None
     scheduler: Scheduler = None
-    pairs: Annotated[bool, typer.Option("--pairs", help="Learn costs from columns left, right and same.")] = False
+    pairs: Annotated[bool, typer.Option("--pairs", help="Learn costs from pairs, beside baselines.")] = False
     costs: Annotated[Path | None, typer.Option(help="Use this table of costs, and learn none.")] = None
     cheapest: Annotated[bool, typer.Option("--cheapest", help="With --costs: price the cheapest script.")] = False
 

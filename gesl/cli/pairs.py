@@ -2,12 +2,15 @@
 
 from dataclasses import asdict, fields
 from pathlib import Path
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from gesl.cli.console import print_json, tell
 from gesl.cli.options import ReadOptions, SettingOptions, refuse
+from gesl.cli.using import print_lines
 from gesl.errors import InputError, counted, quoted
 from gesl.methods import method_named
+from gesl.settings import AUTO
 
 if TYPE_CHECKING:
     from gesl.kinds.reading import Reading
@@ -59,7 +62,6 @@ def _method(score: "PairScore") -> dict[str, Any]:
 
 def pair_lines(summary: dict[str, Any]) -> dict[str, str]:
     """What `gesl fit` prints of that summary, by each line's name."""
-    from textwrap import wrap
 
     def paragraph(lines: list[str]) -> str:
         return f"\n{'':15}".join(lines)
@@ -81,7 +83,7 @@ def pair_lines(summary: dict[str, Any]) -> dict[str, str]:
 
 
 def triage_pairs(
-    files: list[str], test: list[str] | None, seed: int, reading: ReadOptions, outputs: list[Path]
+    files: list[str], test: list[str] | None, seed: int, reading: ReadOptions, outputs: list[Path], **aims: str
 ) -> dict[str, Any] | None:
     """The comparison's summary if the file is one of pairs. Options that only a data set has say that it is not."""
     from gesl.data.pairs import is_pair_file
@@ -97,6 +99,7 @@ def triage_pairs(
     found = f"{files[0]} holds pairs, not labelled items. To read it as those, name its --item-column."
     if outputs:
         raise InputError(f"{found} Triage writes no file for pairs: save their costs with gesl fit --pairs -o.")
+    refuse([name for name, value in aims.items() if value != AUTO], "with a file of pairs")
     tell([found])
     model, how_read, summary = fit_pairs(files, test, SettingOptions(), seed, reading)
     tell(model.notices_)
@@ -107,4 +110,4 @@ def print_pairs(summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(summary)
     else:
-        print(*(f"{name:15}{text}" for name, text in pair_lines(summary).items() if text), sep="\n")
+        print_lines(pair_lines(summary))

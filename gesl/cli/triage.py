@@ -9,6 +9,7 @@ import typer
 
 from gesl.cli.console import plain_console, print_grid, print_json, progress, tell
 from gesl.cli.options import Files, Json, Limits, ReadOptions, Scheduler, Seed, TestFiles, aim_option
+from gesl.cli.pairs import print_pairs, triage_pairs
 from gesl.cli.using import breakdown_summary
 from gesl.errors import InputError, quoted
 from gesl.paths import check_writable, write_atomically
@@ -47,6 +48,8 @@ def audit(
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("One file is named for two outputs. Give each its own name.")
     with cluster(scheduler), limits.applied(), progress():
+        if pairs := triage_pairs(files, test, seed, reading, outputs, measure=measure, class_weight=class_weight):
+            return print_pairs(pairs, as_json)
         data = reading.read(files)
         held_out = reading.read_test(test, data) if test else None
         started = time.perf_counter()

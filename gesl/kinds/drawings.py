@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from gesl.colours import BASELINE, LEARNED
+from gesl.colours import BASELINE, LEARNED, mixed
 from gesl.edit.freeman import Tracing, chain_path
 from gesl.edit.tree import Tree
 
@@ -49,6 +49,14 @@ class Tiles:
         tiles = "".join(f'<span style="background:{fill}">{escape(symbol)}</span>' for symbol, fill in shown)
         style = "tiles words" if any(len(symbol) > 1 for symbol in self.symbols) else "tiles"
         return f'<span class="{style}">{tiles}</span>{"…" if self.symbols[_MOST_TILES:] else ""}'
+
+
+def fills_for(values: np.ndarray, colour: str, against: str = BASELINE) -> list[str]:
+    """The stronger a value, the fuller its `colour`, or the other one if it is negative."""
+    shares = np.abs(values) / (np.abs(values).max(initial=0) or 1)
+    return [
+        mixed(colour if value >= 0 else against, NODE_FILL, share) for value, share in zip(values, shares, strict=True)
+    ]
 
 
 def _data_uri(kind: str, content: bytes) -> str:

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
 from gesl.errors import Notice, NoticeWarning
+from gesl.models.display import model_bundle
 from gesl.models.protocols import HasSimilarity, similarity_of
 
 Class = TypeVar("Class", bound=type)
@@ -34,6 +35,9 @@ class Estimator(BaseEstimator):
     def is_sound(self) -> bool:
         """Whether the loaded attributes fit together. Kernels index by them without checking."""
         return True
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        return model_bundle(self, super()._repr_mimebundle_(**options))
 
 
 def saved_as(**names_by_codec: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from gesl.errors import InputError, check_count
 from gesl.learn.path import class_scores
 from gesl.model_selection.measures import label_array
 from gesl.model_selection.splits import Items, Labels
+from gesl.models.display import votes_html
 from gesl.models.inputs import class_place
 from gesl.models.protocols import HasScripts, Votes, similarity_of
 from gesl.models.similarity import similarities_to
@@ -51,6 +52,9 @@ class Explanation:
     after: dict[Hashable, list[Neighbour]]
     _model: Votes = field(repr=False)
     _similarities: np.ndarray = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return votes_html(self, self._model)
 
     @property
     def votes(self) -> list[Vote]:

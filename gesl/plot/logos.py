@@ -8,12 +8,12 @@ from html import escape
 import numpy as np
 import plotly.graph_objects as go
 
-from gesl.colours import BASELINE, GUIDE, LEARNED, mixed
+from gesl.colours import BASELINE, GUIDE, LEARNED
 from gesl.edit.freeman import ARROWS
 from gesl.edit.items import symbols_of
 from gesl.inspection.profiles import Logo
 from gesl.kinds.base import Kind
-from gesl.kinds.drawings import NODE_FILL, short_label, stretched_svg
+from gesl.kinds.drawings import short_label, stretched_svg
 from gesl.plot.style import figure, literal
 
 _LETTERS_UP, _LETTERS_DOWN = 4, 3
@@ -129,14 +129,6 @@ def logo_width(logo: Logo) -> int:
     """The pixels beyond which its letters would look stretched."""
     widest = max(map(len, symbols_of(logo.item)), default=1)
     return 70 + len(logo.item) * (44 if widest == 1 else 84)
-
-
-def fills_for(values: np.ndarray, colour: str, against: str = BASELINE) -> list[str]:
-    """The stronger a value, the fuller its `colour`, or the other one if it is negative."""
-    shares = np.abs(values) / (np.abs(values).max(initial=0) or 1)
-    return [
-        mixed(colour if value >= 0 else against, NODE_FILL, share) for value, share in zip(values, shares, strict=True)
-    ]
 
 
 def share_bars(names: Sequence[str], shares: np.ndarray, colour: str, against: str) -> go.Figure:

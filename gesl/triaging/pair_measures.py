@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gesl.data.dataset import Dataset
 from gesl.edit.alphabet import encode
 from gesl.edit.compare import pair_costs
 from gesl.edit.items import Item, identity_of, text_of
@@ -58,6 +59,11 @@ class Judged:
     def keys(self) -> list[frozenset[Any]]:
         """Equal for a pair's repeats and its mirror image."""
         return [frozenset(map(identity_of, pair)) for pair in zip(self.left, self.right, strict=True)]
+
+    @property
+    def as_data(self) -> Dataset:
+        """Each pair as one item, so that intervals and tests count its repeats once."""
+        return Dataset(self.keys, None, "strings")
 
     def parts(self, count: int, seed: int) -> np.ndarray:
         """Each pair's part, with the answers in proportion. Repeats stay together."""

@@ -7,14 +7,13 @@ from typing import Literal
 import numpy as np
 
 from gesl.errors import Notice
+from gesl.kinds.cards import Card
 from gesl.model_selection.measures import Accuracy
 from gesl.model_selection.splits import Items
 from gesl.models.costs import GESL
 from gesl.models.pairing import given_pairs
 from gesl.triaging.pair_measures import Judged
 from gesl.triaging.results import Evidence
-
-PAIR_QUESTION = "Do learned costs tell alike pairs from unlike ones better than a baseline?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +54,16 @@ class PairComparison:
 
     def __repr__(self) -> str:
         return self.answer
+
+    def _repr_html_(self) -> str:
+        return (
+            Card("Learned costs against the baselines")
+            .text(self.answer)
+            .table(*self.table)
+            .text(self.how)
+            .notes(self.notices)
+            .html()
+        )
 
     @property
     def table(self) -> Evidence:

@@ -11,9 +11,8 @@ from gesl.config import allowed_work
 from gesl.data.pairs import Pairs
 from gesl.edit.items import form_of
 from gesl.errors import InputError, Notice, check_count, counted, located, sample_notices
-from gesl.model_selection.measures import Accuracy
+from gesl.model_selection.measures import Accuracy, differ
 from gesl.models.costs import GESL
-from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval, paired_p_value
 from gesl.triaging.pair_measures import Judged, PairForm, cost_forms, edit_forms, tfidf_forms
 from gesl.triaging.pair_results import PairComparison, PairScore
 
@@ -111,14 +110,15 @@ def _scored(method: str, name: str, forms: Iterable[PairForm], test: Judged) -> 
     from sklearn.metrics import roc_auc_score
 
     form, (threshold, _) = max(((one, best_threshold(*one.known)) for one in forms), key=lambda found: found[1][1])
-    distances, distinct = form.measure(test), len({*test.keys})
-    value = float(((distances < threshold) == test.alike).mean())
-    accuracy = Accuracy(value, *accuracy_interval(round(value * distinct), distinct))
+    distances = form.measure(test)
+    accuracy = Accuracy.of((distances < threshold) == test.alike, test.as_data)
     auc = float(roc_auc_score(test.alike, -distances))
     return PairScore(method, name, form.name, threshold, accuracy, auc, distances, form.measure)
 
 
-def _compared(model: GESL, scored: GESL, train: Judged, test: Judged, given: int, seed: int, how: str) -> PairComparison:
+def _compared(
+    model: GESL, scored: GESL, train: Judged, test: Judged, given: int, seed: int, how: str
+) -> PairComparison:
     """`given` is how many of the test pairs came from the user."""
     most = max(200, int(allowed_work(_MOST_COUNTED_SYMBOLS) / train.lengths.mean()))
     sample = train.take(np.sort(np.random.default_rng(seed).permutation(len(train))[:most]))
@@ -147,10 +147,9 @@ def _compared(model: GESL, scored: GESL, train: Judged, test: Judged, given: int
 
 def _ranked(scores: list[PairScore], test: Judged) -> list[PairScore]:
     """A method is behind if McNemar's test, in which repeats count once, tells it from the most accurate."""
-    once = list({key: row for row, key in enumerate(test.keys)}.values())
-    correct = {one: ((one.distances < one.threshold) == test.alike)[once] for one in scores}
+    correct = {one: (one.distances < one.threshold) == test.alike for one in scores}
     top = max(scores, key=lambda one: one.accuracy.value)
-    level = [one for one in scores if paired_p_value(correct[one], correct[top]) >= SIGNIFICANCE]
+    level = [one for one in scores if not differ(correct[one], correct[top], test.as_data)]
     return [replace(one, standing="tied" if level[1:] else "best") if one in level else one for one in scores]
 
 

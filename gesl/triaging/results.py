@@ -182,6 +182,11 @@ class Triage:
         reached = ((name, section) for name in QUESTIONS if (section := getattr(self, name)))
         return "\n".join(f"{self.question(name)} {section.answer}" for name, section in reached)
 
+    def _repr_html_(self) -> str:
+        from gesl.triaging.display import triage_html
+
+        return triage_html(self)
+
     @property
     def recommended(self) -> Score | None:
         return self.comparison.recommended if self.comparison else None

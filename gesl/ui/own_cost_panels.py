@@ -1,13 +1,10 @@
-"""The three tabs of the page for users' own costs."""
+"""Pinned costs and a whole matrix, on the page for users' own costs."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from gesl.colours import BASELINE, LEARNED, RIVALS
-from gesl.data.dataset import Dataset
-from gesl.data.pairs import read_pairs
 from gesl.errors import counted, located
 from gesl.inspection.operations import CostView
 from gesl.inspection.runs import ModelCurve, own_matrix_curve
@@ -15,22 +12,20 @@ from gesl.model_file import to_json
 from gesl.model_selection.measures import lead_in_words
 from gesl.models.constraints import RELATIONS
 from gesl.models.cost_table import read_costs
-from gesl.models.costs import GESL
 from gesl.models.protocols import HasCosts, Votes
 from gesl.plot.costs import cost_map
 from gesl.plot.training import accuracy_by_size
 from gesl.session.session import Session
 from gesl.session.versions import Origin, named_bytes
-from gesl.ui.blocks import Palette, chart, download, element, figures, notices, say
+from gesl.ui.blocks import chart, download, element, figures, notices, say
 from gesl.ui.controls import settings_controls
-from gesl.ui.cost_panels import cost_explorer, operation_choice, script_playground
+from gesl.ui.cost_panels import operation_choice, script_playground
 from gesl.ui.frame import section
 from gesl.ui.intake import noted_upload
 from gesl.ui.progress import computed
 from gesl.ui.results import current_result, require
 
 _RELATION_NAMES = dict(zip(RELATIONS, ("at most", "exactly", "at least"), strict=True))
-_PAIR_SETTINGS = ("beta", "eta_gamma", "loss", "symmetric", "blend", "solver", "tree_distance")
 _SCRIPTS = {"shortest": "Price a shortest script, $e_G$", "cheapest": "Find the cheapest script, $e_C$"}
 
 
@@ -84,38 +79,6 @@ def pinned_costs(session: Session) -> None:
         )
         st.caption("Rules hold on every page: the other costs are learned around them, and any blend comes afterwards.")
         chart(cost_map(view, view.axis("alphabetical"), kind, chosen=[cell]), "pinned")
-
-
-def from_pairs(session: Session) -> None:
-    settings_controls(session, with_path=False)
-    label = "A table with the columns `left`, `right` and, if you like, `same`: misspellings and corrections, say."
-    upload = noted_upload(label, "pairs file")
-    tokens = st.checkbox("Symbols are whole words", key="pair tokens", persist_state="session")
-    if not upload:
-        return
-    request = session.request
-    settings = {
-        name: value for name, value in request.changed if name in _PAIR_SETTINGS and request.method.name == "gesl"
-    }
-
-    def learn(seed: int) -> tuple[Any, GESL, Dataset]:
-        pairs = read_pairs([named_bytes(*file) for file in upload], tokens=tokens)
-        with located(pairs.name):
-            costs = GESL(**settings, random_state=seed).fit_pairs(pairs.left, pairs.right, pairs.same)
-        return pairs, costs, Dataset([*pairs.left, *pairs.right], None, pairs.reading.kind or "", reading=pairs.reading)
-
-    key = (Origin(upload).key, tokens, settings, request.seed)
-    pairs, costs, items = computed("pairs", key, partial(learn, request.seed))
-    say(
-        f"Learned from {counted(len(pairs), 'pair')} in {pairs.name}, "
-        f"with β {costs.beta_:g} and a margin of {costs.eta_gamma_:g}.",
-        "lead",
-    )
-    notices([*pairs.notices, *costs.notices_])
-    cost_explorer(costs, Palette((), items.item_kind), items, "pairs", first="cheapest")
-    section("Follow a script")
-    script_playground(costs, items, "pairs")
-    download("These costs as a model file", partial(to_json, costs, pairs.reading), "costs.json")
 
 
 def from_table(session: Session) -> None:

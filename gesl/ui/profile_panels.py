@@ -12,8 +12,9 @@ from gesl.inspection.fragments import telling_fragments
 from gesl.inspection.links import leading_logos
 from gesl.inspection.profiles import Logo, logo, strongest_motifs
 from gesl.inspection.runs import Result
+from gesl.kinds.drawings import fills_for
 from gesl.models.protocols import HasProfiles, part_with
-from gesl.plot.logos import fills_for, logo_figure, logo_width, share_bars
+from gesl.plot.logos import logo_figure, logo_width, share_bars
 from gesl.ui.blocks import Markup, Palette, chart, element, figures, in_address, pickable, picker, table, this_session
 from gesl.ui.frame import section
 from gesl.ui.progress import computed

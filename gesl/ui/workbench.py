@@ -21,11 +21,12 @@ from gesl.inspection.profiles import logo
 from gesl.inspection.runs import Result
 from gesl.inspection.space import spread_out, weighted_points
 from gesl.kinds.base import Kind
+from gesl.kinds.drawings import fills_for
 from gesl.model_selection.splits import sample
 from gesl.models.protocols import HasCosts, HasMatrix, HasProfiles, HasScripts, part_with
 from gesl.paths import page_file
 from gesl.plot.costs import cost_map
-from gesl.plot.logos import fills_for, logo_figure, logo_width
+from gesl.plot.logos import logo_figure, logo_width
 from gesl.plot.space import space_map
 from gesl.plot.style import literal
 from gesl.plot.training import accuracy_by_size

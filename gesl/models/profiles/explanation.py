@@ -12,6 +12,7 @@ from gesl.edit.script import Step, steps_of
 from gesl.errors import check_count
 from gesl.kinds.joined import columns_of
 from gesl.kinds.reading import Reading
+from gesl.models.display import shares_html
 from gesl.models.inputs import class_place
 from gesl.models.profiles.scorer import Scorer
 
@@ -59,6 +60,9 @@ class ProfileExplanation:
     _coded: Coded = field(repr=False)
     _places: np.ndarray = field(repr=False)
     _reading: Reading | None = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return shares_html(self, self._reading)
 
     @property
     def columns(self) -> dict[str, float]:
