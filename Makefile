@@ -38,6 +38,7 @@ lint: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks.speed
 	$(if $(GESL_DATA),$(BIN)/python -m benchmarks.scale,@echo "The scale benchmark is skipped, since GESL_DATA is not set.")
+	$(BIN)/python -m benchmarks.pairs
 	$(BIN)/python -m benchmarks.explorer
 
 venv:

@@ -76,7 +76,8 @@ def pair_lines(summary: dict[str, Any]) -> dict[str, str]:
     ]
     return {
         "Verdict": paragraph(wrap(summary["answer"], 105)),
-        "Test accuracy": paragraph([*rows, *wrap(summary["how"], 105)]),
+        "Test accuracy": paragraph(rows),
+        "The test": paragraph(wrap(summary["how"], 105)),
         "Learned from": counted(summary["train_pairs"], "pair"),
         "Cheapest": ", ".join(f"{quoted(c['source'])} → {quoted(c['target'])} {c['cost']:.3f}" for c in changes),
     }

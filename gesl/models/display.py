@@ -64,8 +64,8 @@ def _points(card: Card, model: HasPoints) -> None:
         rows = [(kind.draw(items[at]), str(labels[at]), float(weights[at])) for at in heaviest]
         card.heading("The heaviest reasonable points").table(("Point", "Class", "Weight"), rows)
     else:
-        rows = [(kind.draw(item), str(label)) for item, label in zip(items[:_LISTED], labels, strict=False)]
-        card.heading("The first examples that it keeps").table(("Example", "Class"), rows)
+        first = zip(map(kind.draw, items[:_LISTED]), map(str, labels), strict=False)
+        card.heading("The first examples that it keeps").table(("Example", "Class"), first)
 
 
 def _costs(card: Card, costs: HasCosts, kind: Kind) -> None:

@@ -47,7 +47,7 @@ def _part(model: object, capability: type[Capability], what: str, example: str) 
     return part
 
 
-def _labelled(model: Classifier, items: Items | Dataset, labels: Labels | None) -> Dataset:
+def _labelled(model: Any, items: Items | Dataset, labels: Labels | None) -> Dataset:
     """With the items as the model prepares them, and each label as one of its classes."""
     data = items if isinstance(items, Dataset) else Dataset([], None, shown_kind(model).name)
     if labels is None and data.labels is None:
@@ -160,8 +160,8 @@ def plot_votes(model: Any, item: Any, label: Hashable | None = None) -> go.Figur
     >>> gesl.plot.votes(model, "voulez").layout.xaxis.title.text
     'Running total in favour of french'
     """
-    if isinstance(model, HasProfiles):
-        told = model.explain(item)  # type: ignore[attr-defined]
+    if part_with(model, HasProfiles):
+        told = model.explain(item)
         shares = told.shares_for(label := told.prediction if label is None else label)
         names = [*map(shown_kind(model).text, told.points), "(fragments)", "(intercept)"]
         values = [*shares.points.tolist(), shares.fragments, shares.intercept]

@@ -45,7 +45,7 @@ def _reading_options(session: Session, upload: tuple[Upload, ...]) -> dict[str, 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         header = choice("First row", _HEADERS)
         names = session.view(("pair columns", key, header), partial(pair_column_names, _opened(upload), header))
-        columns = {None: "Automatic", **{name: name for name in names}}
+        columns: dict[str | None, str] = {name: name or "Automatic" for name in (None, *names)}
         sides = [choice(label, columns) for label in ("One side", "The other side")]
         answers = choice("Alike or not", columns | {NO_COLUMN: "All are alike"})
         tokens = st.checkbox("Symbols are whole words", key="pair tokens", persist_state="session")
@@ -91,7 +91,8 @@ def from_pairs(session: Session) -> None:
     costs = result.model
     section("The learned costs")
     say(
-        f"From {counted(len(pairs), 'pair')} in {pairs.name}, with β {costs.beta_:g} and a margin of {costs.eta_gamma_:g}."
+        f"From {counted(len(pairs), 'pair')} in {pairs.name}, "
+        f"with β {costs.beta_:g} and a margin of {costs.eta_gamma_:g}."
     )
     cost_explorer(costs, Palette((), items.item_kind), items, "pairs", first="cheapest")
     section("Follow a script")

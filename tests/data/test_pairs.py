@@ -1,10 +1,12 @@
 import json
 
+import pandas as pd
 import pytest
 
-from gesl import InputError, Tree
-from gesl.data.pairs import read_pairs
+from gesl import InputError, Tree, demo, sample
+from gesl.data.pairs import is_pair_file, read_pairs
 from tests.data.making import lines, noticed, upload, workbook
+from tests.models.examples import misreadings
 
 ROWS = [("teh", "the", True), ("007", "7", True), ("cat", "dog", False)]
 
@@ -19,6 +21,10 @@ SAVED = {
     "bare.tsv": "teh\tthe\t1\n007\t7\t1\ncat\tdog\t0\n",
     "answer first.txt": "1,teh,the\n1,007,7\n-1,cat,dog\n",
     "own names.csv": "typed,meant,alike?\n" + lines("{0},{1},{2}", ROWS),
+    "own names, answer first.csv": "verdict,typed,meant\nmatch,teh,the\nmatch,007,7\nnon-match,cat,dog\n",
+    "wide.csv": "id,qid1,qid2,question1,question2,is_duplicate\n1,4,5,teh,the,1\n2,6,7,007,7,1\n3,8,9,cat,dog,0\n",
+    "twins.csv": "shop,left_title,right_title,gold\n" + lines("north,{0},{1},{2}", ROWS),
+    "sides named.csv": "left,right,gold\n" + lines("{0},{1},{2}", ROWS),
     "book.xlsx": workbook(Sheet=[("left", "right", "same"), *ROWS]),
     "records.json": json.dumps([dict(zip(("left", "right", "same"), row, strict=True)) for row in ROWS]),
     "rows.json": json.dumps(ROWS),
@@ -31,7 +37,7 @@ def test_pairs_however_saved(name):
     assert list(zip(pairs.left, pairs.right, pairs.same, strict=True)) == ROWS
 
 
-@pytest.mark.parametrize("header", ["", "left,right\n", "wrong,correct\n", "left,right,same\n"])
+@pytest.mark.parametrize("header", ["", "left,right\n", "wrong,correct\n", "title_a,title_b\n", "left,right,same\n"])
 def test_pairs_with_no_answers(header):
     pairs = pairs_in(header + lines("{0},{1}", ROWS))
     assert (pairs.left, pairs.right, pairs.same) == (["teh", "007", "cat"], ["the", "7", "dog"], None)
@@ -62,3 +68,48 @@ def test_a_pair_with_no_answer_is_left_out_with_a_notice():
 def test_a_refusal_names_its_cause(text, words):
     with pytest.raises(InputError, match=words):
         pairs_in(text)
+
+
+@pytest.mark.parametrize("sides", [["seen", "meant"], "seen,meant", "2,4", [2, "MEANT"]])
+def test_columns_can_be_chosen(sides):
+    text = "shop,seen,city,meant,checked,gold\n" + lines("north,{0},Rome,{1},yes,{2}", ROWS)
+    pairs = pairs_in(text, item_column=sides, label_column="gold")
+    assert list(zip(pairs.left, pairs.right, pairs.same, strict=True)) == ROWS
+    assert pairs_in(text, item_column=sides, label_column="none").same is None
+    with pytest.raises(InputError, match="“checked”, “gold” might say"):
+        pairs_in(text, item_column=sides)
+    with pytest.raises(InputError, match="6 columns.*--item-column"):
+        pairs_in(text, label_column="gold")
+
+
+def test_a_data_frame_with_any_names_and_index():
+    pairs = read_pairs(pd.DataFrame(ROWS, [9, 4, 7], ["typed", "meant", "ok"]))
+    assert list(zip(pairs.left, pairs.right, pairs.same, strict=True)) == ROWS
+
+
+SCANNED, MEANT = misreadings(60)
+WORDS = sample(demo("words"), 60)
+EVERY_OTHER = [1, 0] * 30
+MIXED = [word if same else MEANT[at - 1] for at, (word, same) in enumerate(zip(MEANT, EVERY_OTHER, strict=True))]
+TABLES = {
+    "judged": (True, {"a": SCANNED, "b": MIXED, "label": EVERY_OTHER}),
+    "all alike": (True, {"scanned": SCANNED, "meant": MEANT}),
+    "named, however unlike": (True, {"left": WORDS.items, "right": MEANT, "same": EVERY_OTHER}),
+    "words": (False, {"word": WORDS.items, "language": WORDS.labels}),
+    "words, yes or no": (False, {"word": WORDS.items, "label": EVERY_OTHER}),
+    "two chains that bind": (False, {"chain_a": WORDS.items, "chain_b": MEANT, "label": EVERY_OTHER}),
+    "a donor": (False, {"donor": WORDS.labels, "sequence": MEANT, "label": EVERY_OTHER}),
+    "a word and its stem": (False, {"word": MEANT, "stem": [word[:-1] for word in MEANT], "label": EVERY_OTHER}),
+    "two forms and a class": (False, {"raw": SCANNED, "clean": MEANT, "class": WORDS.labels}),
+    "names that hold their class": (
+        False,
+        {"name": [f"{c}{at}" for at, c in enumerate(WORDS.labels)], "c": WORDS.labels},
+    ),
+    "numbers": (False, {"left": range(60), "right": range(60), "label": EVERY_OTHER}),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_pairs_are_told_from_labelled_items(name):
+    expected, columns = TABLES[name]
+    assert is_pair_file(upload(pd.DataFrame(columns).to_csv(index=False), "data.csv")) == expected

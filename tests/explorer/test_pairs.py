@@ -1,0 +1,34 @@
+"""Pairs in the explorer."""
+
+import io
+
+import gesl
+from tests.explorer.test_pages import Tab
+from tests.triage.test_pairs import scans, titles
+
+
+def as_file(table):
+    return "pairs.csv", table.to_csv(index=False).encode()
+
+
+def as_pairs(table):
+    return gesl.read_pairs(io.BytesIO(as_file(table)[1]))
+
+
+def test_the_page_shows_the_librarys_comparison_once_the_columns_are_chosen():
+    tab, table, test = Tab(), titles(200), titles(100, seed=1)
+    tab.session.notes["pairs file"] = (as_file(table.assign(shop="north")),)
+    assert "A pair takes two columns" in tab.go("own_costs", own="Learn from pairs").text
+    text = tab.set("selectbox", "One side", "scanned").set("selectbox", "The other side", "meant").text
+    result = gesl.compare_pairs(as_pairs(table))
+    assert result.answer in text and all(" ".join(row[:4]) in text for row in result.table.rows)
+    tab.session.notes["test pairs file"] = (as_file(test),)
+    assert gesl.compare_pairs(as_pairs(table), as_pairs(test)).answer in tab.settle().text
+
+
+def test_triage_leads_from_a_file_of_pairs_to_their_comparison():
+    file = as_file(scans(40))
+    tab = Tab(file, {"item_column": "scanned", "label_column": "verdict"}).go("triage")
+    assert "seems to hold pairs" in tab.text
+    assert tab.click("Compare methods on these pairs").session.notes["pairs file"] == (file,)
+    assert gesl.compare_pairs(as_pairs(scans(40))).answer in tab.go("own_costs", own="Learn from pairs").text
