@@ -34,7 +34,7 @@ def as_vectors(X: Any, width: int | None = None, names: Sequence[str] = ()) -> n
         check_work("Holding the table in full", 0, 8 * X.shape[0] * X.shape[1], "Use fewer features.")
         X = X.toarray()
     try:
-        table = np.asarray(X)
+        table = np.asarray(X.tolist() if isinstance(X, pd.Series) else X)
         if table.dtype.kind in "USc":
             raise TypeError
         table = np.asarray(np.where(pd.isna(table), np.nan, table) if table.dtype == object else table, float)
