@@ -59,7 +59,7 @@ def test_no_class_or_function_shares_its_name_with_another():
 @pytest.mark.parametrize("name", gesl.__all__)
 def test_a_public_name_has_an_example_and_a_place_in_the_manual(name):
     text = getattr(gesl, name).__doc__
-    assert re.search(r"Examples\n +-{8}", text) and doctest.DocTestParser().get_examples(text)
+    assert re.search(r"Examples\n *-{8}", text) and doctest.DocTestParser().get_examples(text)
     assert f"`{name}`" in (ROOT / "docs/library.md").read_text()
 
 

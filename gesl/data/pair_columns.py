@@ -11,7 +11,7 @@ from gesl.data.files import table_grid
 from gesl.data.formats.base import File
 from gesl.data.grids import Row
 from gesl.data.headers import sampled
-from gesl.data.names import NO_COLUMN, column_number, column_numbers, folded
+from gesl.data.names import LABEL_NAMES, NO_COLUMN, column_number, column_numbers, folded
 from gesl.data.tables import Table
 from gesl.errors import InputError, counted, listed, quoted
 
@@ -28,7 +28,7 @@ _SIDE_NAME = re.compile(
 # What tells apart the names of two columns of one sort, as in question1 or left_title.
 _SIDE_MARK = re.compile(r"[ _.]?[12]$|[ _.]([ablrxy]|left|right)$|^([ablr]|left|right|ltable|rtable)[ _.]")
 _JUDGED_ROWS, _JUDGED_LETTERS = 200, 100
-# In the share of their letters that two sides have in common.
+# By how much the sides of alike rows must resemble each other more.
 _ABOVE_STRANGERS, _ABOVE_UNLIKE = 0.2, 0.05
 
 
@@ -126,9 +126,15 @@ def _likely_sides(table: Table, columns: list[int]) -> list[int]:
     return list(twins[0]) if len(twins) == 1 else texts
 
 
+def _shared(first: object, second: object) -> float:
+    """The share of their letters that two cells have in common, with their words as written or else sorted."""
+    texts = [str(cell)[:_JUDGED_LETTERS].casefold() for cell in (first, second)]
+    by_word = [" ".join(sorted(text.split())) for text in texts]
+    return max(SequenceMatcher(None, a, b).ratio() for a, b in (texts, by_word))
+
+
 def _resemblance(left: Row, right: Row) -> float:
-    cut = ([str(cell)[:_JUDGED_LETTERS].casefold() for cell in side] for side in (left, right))
-    return fmean([SequenceMatcher(None, a, b).ratio() for a, b in zip(*cut, strict=True)] or [0])
+    return fmean([*map(_shared, left, right)] or [0])
 
 
 def holds_pairs(table: Table, columns: PairColumns) -> bool:
@@ -151,4 +157,4 @@ def holds_pairs(table: Table, columns: PairColumns) -> bool:
     if same is None:
         return len(table.names) == 2 and not any(column.has_classes for column in table.columns)
     of_unlike = _resemblance([row[left] for row in unlike], [row[right] for row in unlike])
-    return folded(table.written_names[same]) in _SAME_NAMES or own > of_unlike + _ABOVE_UNLIKE
+    return folded(table.written_names[same]) not in LABEL_NAMES or own > of_unlike + _ABOVE_UNLIKE

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gesl.colours import BASELINE, class_colour
 from gesl.data.dataset import Dataset
+from gesl.data.names import numbered_features
 from gesl.edit.items import symbols_of
 from gesl.errors import InputError, check_choice
 from gesl.inspection.operations import ORDERS, CostView
@@ -225,7 +226,8 @@ def plot_matrix(model: Any, label: Hashable | None = None) -> go.Figure:
     place = 0
     if label is not None and getattr(similarity, "matrix_per_class", False):
         place = classifier_row(model, class_place(label, model.classes_))[0]
-    plot = matrix_map(similarity, reading_in_use(model).features, place)
+    features = reading_in_use(model).features or numbered_features(model.n_features_in_)
+    plot = matrix_map(similarity, features, place)
     return _on_paper(plot, plot.layout.height + 140)
 
 

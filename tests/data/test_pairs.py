@@ -78,7 +78,7 @@ def test_columns_can_be_chosen(sides):
     assert pairs_in(text, item_column=sides, label_column="none").same is None
     with pytest.raises(InputError, match="“checked”, “gold” might say"):
         pairs_in(text, item_column=sides)
-    with pytest.raises(InputError, match="6 columns.*--item-column"):
+    with pytest.raises(InputError, match=r"6 columns.*--item-column"):
         pairs_in(text, label_column="gold")
 
 

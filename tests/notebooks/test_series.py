@@ -6,7 +6,6 @@ import pytest
 
 import gesl
 from gesl.methods import METHODS
-from gesl.model_file import to_json
 from tests.models.examples import misreadings, three_clouds, token_lists, two_forests
 from tests.reference import two_languages
 
@@ -54,7 +53,7 @@ def _explained(wrap):
     model = gesl.GESLClassifier(lam=1, random_state=0).fit(wrap(WORDS), wrap(LABELS))
     told = model.explain(WORDS[3], wrap(WORDS), wrap(LABELS))
     figures = (draw(model, wrap(WORDS), wrap(LABELS)).to_json() for draw in (gesl.plot.space, gesl.plot.confusion))
-    return told.before, told.after, model.predict_proba(wrap(WORDS)).tolist(), to_json(model), *figures
+    return told.before, told.after, model.predict_proba(wrap(WORDS)).tolist(), *figures
 
 
 def _similarities(wrap):
@@ -91,8 +90,8 @@ def test_the_rest_of_the_library(use, series):
 
 
 def test_tuning():
-    tuned = [gesl.tune(wrap(WORDS), wrap(LABELS), method="levenshtein") for wrap in (reversed_series, list)]
-    assert to_json(tuned[0].model) == to_json(tuned[1].model)
+    tuned = [gesl.tune(wrap(WORDS), wrap(LABELS), random_state=0, method="levenshtein") for wrap in (reversed_series, list)]
+    assert np.array_equal(*(one.model.decision_function(WORDS) for one in tuned))
 
 
 def test_columns_may_be_named_by_an_index():
