@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -94,7 +95,10 @@ print({"pandas.core", "scipy.stats.distributions", "scipy.optimize", "bs4"} & {*
 import pandas, scipy.stats
 print(pandas.Series([1, 2]).sum(), scipy.stats.norm.cdf(0))
 """
-    assert python(code, "predict", model, items).splitlines()[-2:] == ["set()", "3 0.5"]
+    loaded, used_later = python(code, "predict", model, items).splitlines()[-2:]
+    assert used_later == "3 0.5" and "bs4" not in loaded
+    if tuple(map(int, version("scikit-learn").split(".")[:2])) >= (1, 9):  # earlier ones may use them on import
+        assert loaded == "set()"
 
 
 @pytest.mark.parametrize(("suffix", "content"), [("nbi", b""), ("nbc", b""), ("nbc", b"\x80\x05junk")])
