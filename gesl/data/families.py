@@ -38,7 +38,8 @@ def near_copy_clusters(
         reach = _NEAR_SHARE * float(np.median(distances)) if reach is None else reach
         near, others = np.nonzero(distances <= reach)
         # Lengths are raised by 1, since a sparse graph takes 0 for no link.
-        links = coo_array((distances[near, others] + 1.0, (near + rows.start, others)), (count, count))
+        ends = np.array([near + rows.start, others], np.int32)  # an older SciPy's graphs take no wider indices
+        links = coo_array((distances[near, others] + 1.0, ends), (count, count))
         forest = minimum_spanning_tree(forest.maximum(links))
     assert reach is not None
     while True:
