@@ -13,6 +13,7 @@ from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.intake import class_editor, intake, reading_options
 from gesl.ui.items import show_stages
+from gesl.ui.pair_panels import offer_pairs
 
 PREVIEWED = 40
 
@@ -21,6 +22,7 @@ heading("Data", "Choose a demo in the sidebar, or bring your own: strings, trees
 with st.sidebar:
     seed_control(session)
 intake(session)
+offer_pairs(session)
 reading_options(session)
 
 data, parts, kind = session.data, session.parts, session.data.item_kind

@@ -57,7 +57,7 @@ def compare_pairs(pairs: Pairs, test: Pairs | None = None, seed: int = 0, **sett
     with located(pairs.name):
         model = GESL(**{"random_state": seed, **settings}).fit_pairs(pairs.left, pairs.right, pairs.same)
     if test is not None and held_out is not None:
-        how = f"Every method learned from the pairs of {pairs.name}, and was scored on those of {test.name}."
+        how = f"Every method learned, and chose its threshold, on {pairs.name}, and was scored on {test.name}."
         return _compared(model, model, _judged(pairs).completed(seed), held_out, len(test), seed, how)
     try:
         train, held_out = _held_out(_judged(pairs), seed)
@@ -66,8 +66,8 @@ def compare_pairs(pairs: Pairs, test: Pairs | None = None, seed: int = 0, **sett
     except InputError as error:
         return PairComparison(model, f"Nothing was compared. {error}", notices=tuple(model.notices_))
     how = (
-        f"Every method learned from {counted(len(train), 'pair')}, and was scored on the fifth that was held out. "
-        f"The costs that you get learned from all {len(pairs):,}."
+        f"Every method learned, and chose its threshold, on {counted(len(train), 'pair')}, and was scored on the "
+        f"held-out fifth. The costs that you get learned from all {len(pairs):,}."
     )
     return _compared(model, scored, train.completed(seed), completed, len(held_out), seed, how)
 
@@ -141,7 +141,7 @@ def _compared(
     always = f"always saying “{'alike' if share > 0.5 else 'unlike'}”"
     if max(one.accuracy.low for one in scores) <= commonest:
         answer += f" No method is clearly better than {always}."
-    how += f" Each chose its threshold on its training pairs. The test accuracy of {always} is {commonest:.1%}."
+    how += f" {always.capitalize()} would score {commonest:.1%}."
     return PairComparison(model, answer, verdict, {one.method: one for one in scores}, test.alike, how, tuple(notices))
 
 

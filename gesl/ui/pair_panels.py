@@ -24,7 +24,8 @@ from gesl.ui.intake import noted_upload
 from gesl.ui.progress import computed
 
 _PAIR_SETTINGS = ("beta", "eta_gamma", "loss", "symmetric", "blend", "solver", "tree_distance")
-_HEADERS = {None: "Automatic", True: "Names the columns", False: "Is a pair"}
+_HEADERS = {True: "Is a header", False: "Is a pair"}
+_AUTO = "\0"  # which no column can be named
 _UPLOAD = "pairs file"
 
 
@@ -37,15 +38,17 @@ def _reading_options(session: Session, upload: tuple[Upload, ...]) -> dict[str, 
     key = Origin(upload).key
 
     def choice(label: str, names: dict[Any, str]) -> Any:
-        return st.selectbox(
-            label, list(names), format_func=names.__getitem__, placeholder=names[None], width=190,
-            key=f"pair {label} {key}", persist_state="session",
+        texts = {_AUTO: "Auto"} | names
+        chosen = st.selectbox(
+            label, list(texts), format_func=texts.__getitem__, width=165, key=f"pair {label} {key}",
+            persist_state="session",
         )  # fmt: skip
+        return None if chosen == _AUTO else chosen
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         header = choice("First row", _HEADERS)
         names = session.view(("pair columns", key, header), partial(pair_column_names, _opened(upload), header))
-        columns: dict[str | None, str] = {name: name or "Automatic" for name in (None, *names)}
+        columns = {name: name for name in names}
         sides = [choice(label, columns) for label in ("One side", "The other side")]
         answers = choice("Alike or not", columns | {NO_COLUMN: "All are alike"})
         tokens = st.checkbox("Symbols are whole words", key="pair tokens", persist_state="session")
@@ -85,9 +88,11 @@ def from_pairs(session: Session) -> None:
     if result.scores:
         columns, rows = result.table
         table(columns, [(*row[:-1], _with_subscript(row[-1])) for row in rows])
-        st.caption("Accuracy comes with its 95% interval. AUC needs no threshold: 1 is perfect, and 0.5 is chance.")
+        say(f"{result.how} In brackets are 95% intervals.", "small")
+        section(
+            "At every threshold", "A dot marks the learned threshold. AUC is the area under a curve: 0.5 is chance."
+        )
         chart(pair_curves(result), "pair curves", width=760)
-        say(result.how, "small")
     costs = result.model
     section("The learned costs")
     say(
@@ -105,12 +110,12 @@ def _with_subscript(rule: str) -> Markup:
 
 
 def offer_pairs(session: Session) -> None:
-    """If the data in use is a file of pairs, say so, and lead to their comparison."""
-    origin = session.version.origin
+    """If the file that was last given holds pairs, say so, and lead to their comparison."""
+    origin = session.draft or session.version.origin
     upload = tuple(file for file in origin.files if not isinstance(file, str))
     if len(upload) != 1 or not session.view(("is pairs", origin.key), partial(is_pair_file, _opened(upload))):
         return
-    say("This file seems to hold pairs, not labelled items. The answers below take it for labelled items.", "notice")
+    say(f"{upload[0][0]} seems to hold pairs, not labelled items. Pairs have a comparison of their own.", "notice")
     if st.button(
         "Compare methods on these pairs", type="primary", on_click=session.notes.update, args=({_UPLOAD: upload},)
     ):

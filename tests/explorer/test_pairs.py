@@ -3,6 +3,7 @@
 import io
 
 import gesl
+from gesl.session.versions import Origin
 from tests.explorer.test_pages import Tab
 from tests.triage.test_pairs import scans, titles
 
@@ -24,6 +25,12 @@ def test_the_page_shows_the_librarys_comparison_once_the_columns_are_chosen():
     assert result.answer in text and all(" ".join(row[:4]) in text for row in result.table.rows)
     tab.session.notes["test pairs file"] = (as_file(test),)
     assert gesl.compare_pairs(as_pairs(table), as_pairs(test)).answer in tab.settle().text
+
+
+def test_a_file_of_pairs_that_the_data_page_refuses_is_recognised():
+    tab = Tab()
+    tab.session.read(Origin((as_file(titles(40)),))).ended.wait()
+    assert "pairs.csv seems to hold pairs" in tab.settle().text and tab.session.draft
 
 
 def test_triage_leads_from_a_file_of_pairs_to_their_comparison():

@@ -90,7 +90,9 @@ def test_the_rest_of_the_library(use, series):
 
 
 def test_tuning():
-    tuned = [gesl.tune(wrap(WORDS), wrap(LABELS), random_state=0, method="levenshtein") for wrap in (reversed_series, list)]
+    tuned = [
+        gesl.tune(wrap(WORDS), wrap(LABELS), random_state=0, method="levenshtein") for wrap in (reversed_series, list)
+    ]
     assert np.array_equal(*(one.model.decision_function(WORDS) for one in tuned))
 
 
