@@ -1,7 +1,7 @@
 PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
 # The last of python3.11, python3.12 and so on that is on the PATH and runs.
-NEWEST_PYTHON ?= $(lastword $(PYTHON) $(shell for n in $$(seq 11 30); do python3.$$n -c '' 2>/dev/null && echo python3.$$n; done))
+NEWEST_PYTHON ?= $(lastword $(PYTHON) $(shell for n in $$(seq 11 30); do python3.$$n -c '' 2>/dev/null && echo python3.$$n; done; true))
 BIN := .venv/bin
 WORKERS ?= auto
 # The tests fill the cores, so BLAS need not.

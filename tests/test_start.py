@@ -92,3 +92,13 @@ def test_make_fills_a_venv_once_and_again_when_it_is_new(clone):
     os.utime(clone / ".venv/pyvenv.cfg", (later, later))
     subprocess.run(make, check=True)
     assert len(log()) == 2
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
+def test_make_finds_the_newest_python_that_runs(clone):
+    for name, status in (("python3.28", 0), ("python3.29", 1)):
+        (clone / name).write_text(f"#!/bin/sh\nexit {status}\n")
+        (clone / name).chmod(0o755)
+    variables = {"PATH": f"{clone}{os.pathsep}{os.environ['PATH']}"}
+    planned = subprocess.check_output(["make", "--dry-run", "test-newest"], cwd=clone, env=variables, text=True)
+    assert planned.startswith("python3.28 -m venv")
