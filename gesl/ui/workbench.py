@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -15,15 +15,16 @@ from gesl.colours import BASELINE, LEARNED
 from gesl.edit.script import Step
 from gesl.errors import counted
 from gesl.inspection.guarantees import bound_of, large_number
-from gesl.inspection.links import Marks, Pick, leading_logos
+from gesl.inspection.links import Marks, leading_logos
+from gesl.inspection.matrices import FeatureMatrix
 from gesl.inspection.operations import CostView
 from gesl.inspection.profiles import logo
-from gesl.inspection.runs import Result
+from gesl.inspection.runs import ModelCurve, Result
 from gesl.inspection.space import spread_out, weighted_points
 from gesl.kinds.base import Kind
 from gesl.kinds.drawings import fills_for
 from gesl.model_selection.splits import sample
-from gesl.models.protocols import HasCosts, HasMatrix, HasProfiles, HasScripts, part_with
+from gesl.models.protocols import HasCosts, HasProfiles, HasScripts, part_with
 from gesl.paths import page_file
 from gesl.plot.costs import cost_map
 from gesl.plot.logos import logo_figure, logo_width
@@ -49,8 +50,9 @@ from gesl.ui.blocks import (
 )
 from gesl.ui.controls import pick_model
 from gesl.ui.items import script_markup
+from gesl.ui.picks import set_pick
 from gesl.ui.profile_panels import profile_picture
-from gesl.ui.results import Shown, fade, field_beside, size_text
+from gesl.ui.results import Shown, fade, size_text
 
 _HEIGHT = 292
 _MAP_SYMBOLS = 19
@@ -59,26 +61,8 @@ _SHORT_LOGO = 600
 _SWEEP_SECONDS = 1.2
 
 
-def current_pick() -> Pick:
-    with suppress(ValueError, TypeError, RecursionError):
-        pick = Pick(**json.loads(st.query_params.get("pick", "{}")))
-        source, target = pick.cost or (None, None)
-        if all(isinstance(part, int | str | None) for part in (pick.item, pick.point, source, target)):
-            return pick._replace(cost=pick.cost and (source, target))
-    return Pick()
-
-
-def _set_pick(**parts: Any) -> None:
-    """To pick the same again lets go of it."""
-    text = json.dumps(parts, separators=(",", ":"))
-    if not parts or st.query_params.get("pick") == text:
-        st.query_params.pop("pick", None)
-    else:
-        st.query_params["pick"] = text
-
-
 def _pick_letter(point: int, letter: str) -> None:
-    _set_pick(point=point, cost=json.loads(letter))
+    set_pick(point=point, cost=json.loads(letter))
 
 
 def _on_click(key: str, pick: Callable[[Any], None]) -> Callable[[], None]:
@@ -138,27 +122,27 @@ def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     if len(axis) <= len(view.alphabet):
         plot.update_yaxes(title={"text": f"From (the {len(axis) - 1} commonest)"})
     plot.update_traces(zmax=_steady("costs", 0, plot.data[0].zmax)[1], selector={"type": "heatmap"})
-    plot.update_yaxes(tickfont_size=11 if len(axis) > 12 else 15).update_xaxes(
-        tickfont_size=12 if len(axis) > 12 else 15
-    )
-    pick = _on_click(
-        "bench costs", lambda flat: _set_pick(cost=[*map(view.symbol, divmod(int(flat), len(view.costs)))])
-    )
+    if len(axis) > 12:
+        plot.update_yaxes(tickfont_size=11).update_xaxes(tickfont_size=12)
+    pick = _on_click("bench costs", lambda flat: set_pick(cost=[*map(view.symbol, divmod(int(flat), len(view.costs)))]))
     chart(plot, "bench costs", pick, selection_mode="points")
 
 
-def vector_panel(shown: Shown, matrix: HasMatrix | None) -> None:
+def vector_panel(shown: Shown, matrix: Any) -> None:
     """In a plane, the boundary itself says more than the matrix."""
     if matrix is None or len(shown.examples.features) == 2:
         plot = this_session().view(("regions", shown.model), partial(decision_regions, shown.model, shown.examples))
         chart(go.Figure(plot).update_layout(height=_HEIGHT, showlegend=False), "bench regions")
         return
-    plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT, xaxis_title=None)
+    about = "M" + (f" for {shown.palette.classes[0]}" if matrix.matrix_.ndim == 3 else "") + ", feature by feature"
+    if matrix.kernel_pca_:
+        matrix = this_session().view(("feature matrix", matrix), partial(FeatureMatrix.of, matrix, 0))
+        about += f". It was learned on kernel components, and this shows {matrix.share:.0%} of it"
+    plot = matrix_map(matrix, shown.examples.features).update_layout(height=_HEIGHT - 22, xaxis_title=None)
     is_few = len(plot.data[0].z) <= _MAP_SYMBOLS
-    plot.update_yaxes(
-        tickfont_size=11, showticklabels=is_few, title=None if is_few else "Features, or kernel components"
-    )
-    chart(plot.update_xaxes(showticklabels=False), "bench matrix")
+    plot.update_yaxes(tickfont_size=12, showticklabels=is_few, title=None if is_few else "Features")
+    chart(plot.update_xaxes(showticklabels=False).update_layout(margin={"t": 4, "b": 4}), "bench matrix")
+    say(f"{about}.", "hint line")
 
 
 def data_panel(session: Session, text: str) -> None:
@@ -178,14 +162,15 @@ def logo_panel(shown: Shown, marks: Marks) -> None:
     leading = this_session().view(("leading logos", model), partial(leading_logos, model))
     logos = [logo(model, marks.points[0])] if marks.points else leading
     is_short = all(logo_width(one) < _SHORT_LOGO for one in logos[:2])
-    with st.container(horizontal=palette.kind.is_pictured or is_short, wrap=False, gap=None):
+    in_a_row = palette.kind.is_pictured or is_short
+    with st.container(horizontal=in_a_row, wrap=not in_a_row, gap=None):
         if palette.kind.is_pictured:
             with st.container(width=190 if marks.points else "stretch"):
                 cards = (
                     pickable(one.point, "card", profile_picture(one, shown), palette.chip(one.label))
                     for one in logos[:4]
                 )
-                picker(element("bench profiles", *cards), "bench profiles", lambda point: _set_pick(point=int(point)))
+                picker(element("bench profiles", *cards), "bench profiles", lambda point: set_pick(point=int(point)))
             logos = logos if marks.points else []
         for place, one in enumerate(logos[:2]):
             plot = logo_figure(
@@ -197,9 +182,9 @@ def logo_panel(shown: Shown, marks: Marks) -> None:
             chart(plot, key, pick, selection_mode="points")
 
 
-def accuracy_panel(shown: Shown, result: Result) -> None:
+def accuracy_panel(result: Result, field: list[tuple[ModelCurve, str]]) -> None:
     run, chart_place = result.run, st.container(gap=None)
-    others = [*field_beside(shown), (run.baseline, BASELINE)]
+    others = [*field, (run.baseline, BASELINE)]
     steps = [result.step, *(curve.best for curve, _ in others[:-1]), result.baseline_step]
     lines = (
         f'<tr style="--colour:{colour}"><th>{marked(curve.name.partition(" + ")[0])}</th>'
@@ -234,8 +219,9 @@ def space_panel(shown: Shown, marks: Marks) -> None:
         )
 
     def pick(row: int) -> None:
-        _set_pick(**{"item": int(row)} if row < space.held_out else {"point": int(row) - space.held_out})
+        set_pick(**{"item": int(row)} if row < space.held_out else {"point": int(row) - space.held_out})
 
+    plot.update_traces(name="Point", selector={"name": "Reasonable point"})  # so that the legend takes fewer lines
     plot.update_layout(height=_HEIGHT, legend={"font": {"size": 12}, "entrywidth": 0}, margin={"b": 0})
     chart(plot, "bench space", _on_click("bench space", pick), selection_mode="points")
 
@@ -256,7 +242,7 @@ def point_panel(shown: Shown, marks: Marks) -> None:
     picker(
         element(f"bench points {palette.kind.name} {'' if is_compact else 'wide'}", *cards),
         "bench points",
-        lambda point: _set_pick(point=int(point)),
+        lambda point: set_pick(point=int(point)),
     )
     if len(points) > len(chosen):
         say(f"The heaviest {len(chosen)} of {len(points):,}. Colour shows their vote.", "hint")
@@ -320,7 +306,7 @@ def pick_panel(shown: Shown, marks: Marks) -> None:
         st.button(
             f"{counted(len(marks.rows), 'item')}",
             icon=":material/close:",
-            on_click=_set_pick,
+            on_click=set_pick,
             help="Let go of the pick.",
         )
         st.html(element("bench picked", *shown_items))

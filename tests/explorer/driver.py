@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 300_000  # milliseconds; the first run on a machine compiles the kernels
+PATIENCE = int(os.environ.get("GESL_TEST_PATIENCE", "120")) * 1000  # the first run on a machine compiles the kernels
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 _GROUPS = {
@@ -87,7 +87,7 @@ def chromium():
 
 class Visitor:
     def __init__(self, browser, url, **options):
-        self.context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
         self.context.set_default_timeout(PATIENCE)
         self.page, self.requests = self.context.new_page(), []
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -101,13 +101,16 @@ class Visitor:
             self.page.wait_for_function(_IS_IDLE)
             self.page.wait_for_timeout(120)
             calm = calm + 1 if self.page.evaluate(_IS_IDLE) else 0
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
-        return self
+        return self._without_traceback()
 
     def sees(self, text):
         found = self.main.get_by_text(text).or_(self.page.get_by_test_id("stException"))
         expect(found.filter(visible=True).first).to_be_visible()
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        return self._without_traceback()
+
+    def _without_traceback(self):
+        shown = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not shown, shown
         return self
 
     def page_link(self, title):
@@ -123,6 +126,11 @@ class Visitor:
 
     def click(self, name):
         self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        return self
+
+    def choose(self, box, option):
+        self.page.get_by_role("combobox", name=box).click()
+        self.page.get_by_role("option", name=option).first.click()
         return self
 
     def knob(self, setting):
