@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gesl.data.assembly import kind_and_notation
 from gesl.data.dataset import Layout
+from gesl.data.files import FORMATS
 from gesl.data.formats.base import File, Records
 from gesl.data.names import COLUMN_RUNS
 from gesl.data.pair_columns import ANSWERS, find_pair_columns, holds_pairs, pair_table
@@ -15,6 +16,8 @@ from gesl.edit.items import Item
 from gesl.errors import InputError, Notice, check_choice, counted, located, quoted
 from gesl.kinds import kind_named, to_item
 from gesl.kinds.reading import Reading
+
+_TABLES = ("table", "DataFrame", "workbook", "Parquet", "JSON")
 
 
 @dataclass(frozen=True, repr=False)
@@ -123,6 +126,7 @@ def pair_column_names(source: object, header: bool | None = None) -> list[str]:
 def is_pair_file(source: object, asked: Layout | None = None) -> bool:
     """Whether a file that was given as a data set is plainly one of pairs."""
     with suppress(InputError):
-        table = pair_table(_one_file(source, asked or Layout(), Reading()))
-        return holds_pairs(table, find_pair_columns(table))
+        file = _one_file(source, asked or Layout(), Reading())
+        if next(one.name for one in FORMATS if one.fits(file)) in _TABLES:
+            return holds_pairs(table := pair_table(file), find_pair_columns(table))
     return False

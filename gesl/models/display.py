@@ -15,13 +15,17 @@ from gesl.kinds.base import Kind
 from gesl.kinds.cards import Card
 from gesl.kinds.drawings import fills_for
 from gesl.kinds.reading import Reading
-from gesl.models.protocols import CountsWeights, HasCosts, HasPoints, Votes, part_with
+from gesl.models.protocols import CountsWeights, HasCosts, HasPoints, Votes, part_with, similarity_of
 
 _LISTED = 8
 
 
 def reading_in_use(model: Any) -> Reading:
-    return getattr(model, "reading_", None) or model.usual_reading()
+    if reading := getattr(model, "reading_", None):
+        return reading
+    if hasattr(similarity_of(model), "usual_reading"):
+        return model.usual_reading()
+    return Reading(kind=kind_of(getattr(model, "reasonable_items_", ())).name)  # over a similarity of the user's own
 
 
 def shown_kind(model: Any) -> Kind:

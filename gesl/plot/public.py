@@ -161,24 +161,22 @@ def plot_votes(model: Any, item: Any, label: Hashable | None = None) -> go.Figur
     >>> gesl.plot.votes(model, "voulez").layout.xaxis.title.text
     'Running total in favour of french'
     """
-    if part_with(model, HasProfiles):
-        told = model.explain(item)
-        shares = told.shares_for(label := told.prediction if label is None else label)
-        names = [*map(shown_kind(model).text, told.points), "(fragments)", "(intercept)"]
-        values = [*shares.points.tolist(), shares.fragments, shares.intercept]
-        votes = sorted(
-            (
-                Vote(at, name, label, 1.0, value, value)
-                for at, (name, value) in enumerate(zip(names, values, strict=True))
-            ),
-            key=lambda vote: -abs(vote.vote),
-        )
-        names = [vote.item for vote in votes]
+    has_profiles = isinstance(model, HasProfiles)
+    if not has_profiles:
+        _part(model, Votes, "votes", "GESLClassifier")
+    told, kind, own = model.explain(item), shown_kind(model), model.reasonable_labels_.tolist()
+    label = told.prediction if label is None else label
+    names = [
+        kind.text(point) if kind.has_edits and not kind.is_pictured else f"Point {at} ({own[at]})"
+        for at, point in enumerate(model.reasonable_items_)
+    ]
+    if has_profiles:
+        shares, names = told.shares_for(label), [*names, "(fragments)", "(intercept)"]
+        values = enumerate([*shares.points.tolist(), shares.fragments, shares.intercept])
+        votes = sorted((Vote(at, None, label, 1, one, one) for at, one in values), key=lambda vote: -abs(vote.vote))
     else:
-        told, kind = _part(model, Votes, "votes", "GESLClassifier").explain(item), shown_kind(model)
-        votes = told.votes_for(label := told.prediction if label is None else label)
-        is_text = kind.has_edits and not kind.is_pictured
-        names = [kind.text(vote.item) if is_text else f"Point {vote.point} ({vote.label})" for vote in votes]
+        votes = told.votes_for(label)
+    names = [names[vote.point] for vote in votes]
     return _on_paper(vote_waterfall(votes, names[:_DRAWN_VOTES], _sides(model, label), str(label)))
 
 

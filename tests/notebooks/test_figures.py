@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import pytest
 from bs4 import BeautifulSoup
 from IPython.core.formatters import DisplayFormatter
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import confusion_matrix
 
@@ -175,3 +176,16 @@ def test_users_text_stays_text():
         assert "&lt;b&gt;" in (content := str(plot.to_dict())) and "<b>$" not in content
     marks = [trace.x[0] for trace in gesl.plot.triage(result).data if trace.x[0] is not None]
     assert marks[: len(result.comparison.scores)] == [score.cv.value for score in result.comparison.scores]
+
+
+class Endings(BaseEstimator):
+    def fit(self, X, y=None):
+        return self
+
+    def similarity(self, X, Y):
+        return np.array([[1.0 if a[-1] == b[-1] else -1.0 for b in Y] for a in X])
+
+
+def test_a_classifier_over_a_users_own_similarity_shows_its_points():
+    model = gesl.LandmarkClassifier(Endings(), lam=1).fit(*SETS["text"])
+    assert shown(model).td.text == model.reasonable_items_[np.abs(model.coef_).argmax()]
