@@ -1,3 +1,4 @@
+from . import plot
 from .config import budget
 from .data.dataset import Dataset
 from .data.demos import demo
@@ -28,6 +29,7 @@ from .models.vectors.sllc import SLLC, SLLCClassifier
 from .parallel import cluster
 from .theory.sllc import sllc_bound
 from .theory.stability import stability_bound
+from .triaging.pairs import compare_pairs
 from .triaging.steps import triage
 from .tuning.tune import tune
 from .work import Cancelled, watch
@@ -60,6 +62,7 @@ __all__ = [
     "Tree",
     "budget",
     "cluster",
+    "compare_pairs",
     "demo",
     "edit_distances",
     "edit_script",
@@ -67,6 +70,7 @@ __all__ = [
     "freeman_chain",
     "load",
     "make_classifier",
+    "plot",
     "read",
     "read_costs",
     "read_pairs",

@@ -27,6 +27,7 @@ if preview.result is not None:
 model, result = (shown.model, shown.result) if shown else (None, None)
 is_outdated = shown is not None and shown.is_outdated
 has_points = result is not None and isinstance(model, HasPoints) and len(model.reasonable_points_) > 0
+measure = result.measure if result else "accuracy"
 marks = Marks()
 if shown and result and has_points:
     pick = current_pick()

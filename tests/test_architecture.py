@@ -22,7 +22,20 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     *("__main__", "cli", "ui", "session", "reports", "plot", "triaging", "lessons", "papers", "inspection", "tuning"),
     *("model_file", "methods", "method", "settings", "models", "model_selection", "theory", "learn", "data", "kinds"),
-    *("edit", "jit", "parallel", "cache", "countdown", "work", "config", "paths", "limits", "colours", "choices", "errors"),
+    *(
+        "edit",
+        "jit",
+        "parallel",
+        "cache",
+        "countdown",
+        "work",
+        "config",
+        "paths",
+        "limits",
+        "colours",
+        "choices",
+        "errors",
+    ),
 ]
 SOURCES = {path: ast.parse(path.read_text()) for path in (ROOT / "gesl").rglob("*.py")}
 RELEASED = [line.split() for line in (ROOT / "tests/samples/released-0dc19f6.txt").read_text().splitlines()]
@@ -59,7 +72,7 @@ def test_no_class_or_function_shares_its_name_with_another():
 @pytest.mark.parametrize("name", gesl.__all__)
 def test_a_public_name_has_an_example_and_a_place_in_the_manual(name):
     text = getattr(gesl, name).__doc__
-    assert re.search(r"Examples\n +-{8}", text) and doctest.DocTestParser().get_examples(text)
+    assert re.search(r"Examples\n *-{8}", text) and doctest.DocTestParser().get_examples(text)
     assert f"`{name}`" in (ROOT / "docs/library.md").read_text()
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from gesl.cache import caching
 from gesl.data.dataset import Dataset
+from gesl.data.read import read
 from gesl.edit.items import form_of
 from gesl.errors import InputError, Notice, check_count, located
 from gesl.method import Settings, aims_in
@@ -28,7 +29,6 @@ from gesl.triaging.shortcuts import shortcuts
 from gesl.triaging.suspects import suspects
 from gesl.tuning.folds import Entry, Validated, cross_validate
 from gesl.work import limit_threads, watch_as
-from tests.data.making import read
 
 
 def triage(

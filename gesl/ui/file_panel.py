@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from gesl.data.faults import TableError
+from gesl.data.read import read
 from gesl.errors import InputError, counted, quoted
 from gesl.inspection.new_files import Labelled, label_files
 from gesl.inspection.predictions import NOTE, chance_column, model_notices, ranked_for, row_notices
@@ -19,7 +20,6 @@ from gesl.ui.intake import noted_upload
 from gesl.ui.progress import computed
 from gesl.ui.results import Shown
 from gesl.ui.score_panels import breakdown_panel, coverage_control, measure_cards, probability_panel, set_panel
-from tests.data.making import read
 
 _LISTED = 100
 _MOST_COLUMNS = 8

@@ -21,7 +21,7 @@ _GROUPS = {
     "Start": ("Workbench", "Data", "Triage", "Projects"),
     "Inspect": ("Train", "Costs", "ϕ-space", "Reasonable points"),
     "Use": ("Try it", "Your own costs"),
-    "Trust": ("Guarantees", "Compare"),
+    "Trust": ("Scores", "Guarantees", "Compare"),
 }
 _IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1, .st-key-bench-head')

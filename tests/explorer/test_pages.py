@@ -13,7 +13,7 @@ from gesl.paths import page_file
 from gesl.session.versions import Origin, Version, named_bytes
 from tests.explorer import files
 
-RESULT_PAGES = ("train", "costs", "phi_space", "reasonable_points", "guarantees", "try_it", "own_costs")
+RESULT_PAGES = ("train", "costs", "phi_space", "reasonable_points", "scores", "guarantees", "try_it", "own_costs")
 
 
 class Tab:
