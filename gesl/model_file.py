@@ -64,7 +64,7 @@ def load(path: str | os.PathLike[str]) -> Classifier | Similarity:
 
 def to_json(model: object, reading: Reading | None = None) -> str:
     reading = reading or getattr(model, "reading_", None)
-    if isinstance(model, Classifier):
+    if isinstance(model, Classifier) and "classes_" in vars(model):
         model.experience_.complete(model)
     document = {"format": FORMAT, "version": VERSION, "reading": reading and asdict(reading), "model": _fitted(model)}
     return json.dumps(document, allow_nan=False, default=_plain) + "\n"
@@ -161,6 +161,7 @@ def _load_use(model: Classifier, saved: dict[str, Any]) -> None:
         raise ValueError("its probabilities do not fit its classes")
     model.measure_ = check_choice("measure", saved["measure"], MEASURES)
     model.experience_ = Experience(None, calibration, familiarity)
+    model.threshold_ = None
     if saved["threshold"] is not None:
         label, probability = saved["threshold"]
         model.threshold_ = model.with_threshold(hashable_label(label), probability).threshold_

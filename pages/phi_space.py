@@ -35,7 +35,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     colour_by = None
     if columns := list(items.columns):
         colour_by = st.selectbox(
-            "Colour by", columns, None, placeholder="Class", key="colour", width=220, **in_address()
+            "Colour by", columns, None, placeholder="Class", key="colour_by", width=220, **in_address()
         )
 picked = []
 if view == POINTS:
@@ -44,7 +44,7 @@ if view == POINTS:
     first = [names[place] for place in telling_pair(points)]
     picked = [
         names.index(name)
-        for name in st.multiselect("Two or three points", names, first, max_selections=3, key="axes", **in_address())
+        for name in st.multiselect("Two or three points", names, first, max_selections=3, key="points", **in_address())
     ]
 row = classifier_row(model, own)[0]
 if view == POINTS and len(picked) < 2:

@@ -22,20 +22,8 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     *("__main__", "cli", "ui", "session", "reports", "plot", "triaging", "lessons", "papers", "inspection", "tuning"),
     *("model_file", "methods", "method", "settings", "models", "model_selection", "theory", "learn", "data", "kinds"),
-    *(
-        "edit",
-        "jit",
-        "parallel",
-        "cache",
-        "countdown",
-        "work",
-        "config",
-        "paths",
-        "limits",
-        "colours",
-        "choices",
-        "errors",
-    ),
+    *("edit", "jit", "parallel", "cache", "countdown", "work", "config", "paths", "limits", "colours", "choices"),
+    "errors",
 ]
 SOURCES = {path: ast.parse(path.read_text()) for path in (ROOT / "gesl").rglob("*.py")}
 RELEASED = [line.split() for line in (ROOT / "tests/samples/released-0dc19f6.txt").read_text().splitlines()]
@@ -55,7 +43,7 @@ def test_imports_run_one_way_and_only_the_interface_knows_streamlit():
         if (own := path.relative_to(ROOT / "gesl").with_suffix("").parts[0]) != "__init__":
             for package, *rest in (name.split(".") for name in imports_of(tree)):
                 is_upward = package == "gesl" and rest and LAYERS.index(rest[0]) < LAYERS.index(own)
-                if is_upward or (package == "streamlit" and own != "ui"):
+                if is_upward or package == "tests" or (package == "streamlit" and own != "ui"):
                     faults.append((path.name, package, rest))
     assert faults == []
 

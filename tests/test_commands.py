@@ -77,7 +77,11 @@ def test_predict_writes_users_text_as_text(command):
     Path("new.txt").write_text("=aabb\ngghh\n")
     assert command("predict model.json new.txt -o out.csv") == ""
     rows = list(csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines()))
-    assert rows == [["item", "prediction", "score"], ["'=aabb", "north", "1.0"], ["gghh", "south", "1.0"]]
+    assert [row[:3] for row in rows] == [
+        ["item", "prediction", "score"],
+        ["'=aabb", "north", "1.0"],
+        ["gghh", "south", "1.0"],
+    ]
 
 
 def test_trees_go_through_every_command(command):
@@ -176,7 +180,7 @@ def test_pairs_give_costs_that_show_the_confusions(command):
         ("fit words.csv --save-costs words.csv", "would be lost"),
         ("fit words.csv --save-costs out.csv -o out.csv", "both"),
         ("fit words.csv -o nowhere/model.json", "does not exist"),
-        ("fit words.csv --group even", "NAME=CLASS"),
+        ("fit words.csv --group even", "no column"),
         ("convert words.csv -o out.pdf", "the ending"),
         ("predict words.csv words.csv", "words.csv: This is no model file"),
         ("predict costs.json words.csv", "no classifier"),

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-import gesl
 from gesl.cli import run
 from gesl.cli.wildcards import expand_wildcards
+from gesl.countdown import Countdown
 from tests.reference import two_languages
 
 
@@ -53,9 +53,9 @@ def test_the_home_folder_is_expanded_and_a_demo_is_not(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("line", ["fit -o", "fit --save-costs", "triage -o", "triage --report", "triage --script"])
-def test_an_output_that_cannot_be_written_is_refused_before_any_work(line, capsys):
+def test_an_output_that_cannot_be_written_is_refused_before_any_work(line, capsys, monkeypatch):
     stages = []
-    with gesl.watch(lambda stage, _: stages.append(stage)):
-        assert run([*line.split(), "x" * 300 + ".csv", "demo:words"]) == 2
-        assert "cannot be written" in capsys.readouterr().err and not stages
-        assert run(["convert", "demo:words"]) == 0 and stages
+    monkeypatch.setattr(Countdown, "advance", lambda _, stage, share: stages.append(stage))
+    assert run([*line.split(), "x" * 300 + ".csv", "demo:words"]) == 2
+    assert "cannot be written" in capsys.readouterr().err and not stages
+    assert run(["convert", "demo:words"]) == 0 and stages

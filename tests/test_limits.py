@@ -8,7 +8,6 @@ import time
 import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 from sklearn.base import clone
@@ -50,7 +49,7 @@ def test_one_job_means_one_thread_in_the_similarity_too(similarity, monkeypatch)
 
 def test_the_cache_counts_what_its_keys_hold():
     cache, words = Cache(600_000), gesl.demo("words")
-    copies = [replace(words, items=[item + "s" for item in words.items]) for _ in range(12)]
+    copies = [gesl.Dataset([item + "s" for item in words.items], words.labels, "strings") for _ in range(12)]
     alive = [weakref.ref(one) for one in copies]
     while copies:
         cache.get(("size", copies.pop()), int)

@@ -286,17 +286,18 @@ def restart(tmp_path, monkeypatch):
 
 def test_the_next_server_fits_nothing_unless_the_code_or_the_budget_changed(restart, monkeypatch):
     restart()
-    first = opened().result
+    saved = to_json((first := opened().result).model)
     monkeypatch.setattr(gesl.GESL, "fit", lambda *_: 1 / 0)
     monkeypatch.setattr(runs, "path_of", lambda *_: 1 / 0)
     restart()
     again = opened().result
-    assert again.model is not first.model and to_json(again.model) == to_json(first.model)
-    assert again.verdict() == first.verdict()
+    assert again.model is not first.model and again.verdict() == first.verdict()
     with gesl.budget(seconds=20):
         assert opened().result is None
     restart(version="other")
     assert opened().result is None
+    monkeypatch.undo()  # probabilities are calibrated when they are first wanted
+    assert to_json(again.model) == saved
 
 
 def test_results_on_disk_are_bounded_and_a_damaged_one_is_fitted_again(restart, tmp_path):

@@ -37,16 +37,15 @@ class EndingClassifier(Classifier):
     main_settings = ("letters",)
     saved_fields = saved_as(labels="classes", texts="endings", counts="winners")
 
-    def fit(self, X, y):
-        self.classes_, targets = np.unique(y, return_inverse=True)
-        endings = np.array([item[-self.letters :] for item in X])
-        self.endings_ = sorted({*endings.tolist()})
-        self.winners_ = np.array([np.bincount(targets[endings == one]).argmax() for one in self.endings_])
-        return self
+    def _fit(self, training):
+        endings = np.array([item[-self.letters :] for item in training.items])
+        known = sorted({*endings.tolist()})
+        winners = [np.bincount(training.targets[endings == one]).argmax() for one in known]
+        return {"endings_": known, "winners_": np.array(winners)}
 
-    def predict_with_scores(self, X):
+    def _scores(self, items):
         winner_of = dict(zip(self.endings_, self.winners_, strict=True))
-        return self.classes_[[winner_of.get(item[-self.letters :], 0) for item in X]], np.ones(len(X))
+        return np.eye(len(self.classes_))[[winner_of.get(item[-self.letters :], 0) for item in items]]
 
     @property
     def size_(self):

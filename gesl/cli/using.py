@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from gesl.inspection.evaluation import Evaluation
     from gesl.models.base import Classifier
 
+# A line without a header can only be read by position, so programs rely on it having just these.
+_BARE_FIELDS = 3
+
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model saved by fit or by the explorer.")]
 
 
@@ -47,13 +50,16 @@ def predict(
     ] = None,
     rank: Annotated[str | None, typer.Option(metavar="CLASS", help="Sort by this class's probability.")] = None,
     cutoff: Cutoff = None,
+    all_columns: Annotated[
+        bool, typer.Option("--all-columns", help="Into a pipe too, print a header and every column.")
+    ] = False,
     as_json: Json = False,
     layout: LayoutOptions,
 ) -> None:
     """Label every row of new files, in order and with its own columns. They are read as the training data was."""
     from gesl.data.pieces import read_in_pieces
     from gesl.data.write import check_table_path
-    from gesl.inspection.predictions import Predictions, class_named, ranked_for, row_notices
+    from gesl.inspection.predictions import NOTE, Predictions, class_named, ranked_for, row_notices
     from gesl.model_file import reading_of
 
     if output is not None:
@@ -80,10 +86,15 @@ def predict(
         pieces = labelled()
         columns = [*(first := next(pieces)).columns]
         rows: Any = chain(first.rows(), chain.from_iterable(piece.rows(columns) for piece in pieces))
-        if output is None and not as_json and sys.stdout.isatty():
-            tell(["\t".join(columns)], "")
-        emit_table(columns, rows if rank is None else ranked_for(ranked_class, columns, rows), output, as_json)
-    tell(row_notices(counts["unread"], counts["doubted"]))
+        rows = rows if rank is None else ranked_for(ranked_class, columns, rows)
+        is_printed = output is None and not as_json
+        is_bare = is_printed and not (sys.stdout.isatty() or all_columns or coverage or rank)
+        if is_printed:
+            rows = (row[:_BARE_FIELDS] for row in rows) if is_bare else chain([columns], rows)
+        emit_table(columns, rows, output, as_json)
+    tell(notes := row_notices(counts["unread"], counts["doubted"]))
+    if is_bare and (notes or columns[-1] != NOTE):
+        tell(["For the probabilities, the notes and the file's own columns, add --all-columns, --json or -o FILE."])
 
 
 def breakdown_summary(found: "Evaluation") -> dict[str, Any]:

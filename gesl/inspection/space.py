@@ -208,7 +208,7 @@ def confusion(model: Classifier, data: Dataset) -> np.ndarray:
 
 
 def value_bands(cells: list[Any]) -> tuple[np.ndarray, list[str]]:
-    """A column in few enough parts to colour: its commonest values, or ranges of its numbers. Gives each cell's part."""
+    """Each cell's band, and the bands' names: the column's commonest values, or ranges of its numbers."""
     texts = [str(cell) or "(blank)" for cell in cells]
     counts, numbers = Counter(texts), np.array([next(iter(meanings(text).values()), np.nan) for text in texts])
     if len(counts) > _MOST_COLOURS and np.isfinite(numbers).mean() > 0.9:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from gesl import limits
+from gesl.edit.tree import Tree
 from gesl.errors import InputError, listed, quoted
 from gesl.kinds.base import Kind, own_column
 from gesl.kinds.joined import joined_tokens
@@ -58,7 +59,10 @@ class Strings(Kind):
             )
         is_plain = not (reading.fold_case or reading.tokens or reading.joined)
         return [
-            one if is_plain and isinstance(one, str) and one.isascii() else self.parse(one, reading) for one in items
+            one
+            if isinstance(one, Tree) or (is_plain and isinstance(one, str) and one.isascii())
+            else self.parse(one, reading)
+            for one in items
         ]
 
     def is_compact(self, items: Any) -> bool:

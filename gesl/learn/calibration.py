@@ -1,7 +1,6 @@
 """Scores to probabilities, by one factor that keeps their order (temperature scaling), and perhaps offsets."""
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax, softmax
 
 _LOG_FACTORS = (-7.0, 4.0)
@@ -21,6 +20,8 @@ def calibrate(scores: np.ndarray, classes: np.ndarray, weights: np.ndarray | Non
 
     As in Platt's method the targets stop short of certainty, so that flawless scores on few items stay modest.
     """
+    from scipy.optimize import minimize_scalar  # slow to import, and predicting does without it
+
     below = np.ascontiguousarray(by_class(scores).T)
     below = below - below.max(axis=0)
     doubt = 2 / (len(classes) + 2)
@@ -38,6 +39,8 @@ def calibrate_with_offsets(
     scores: np.ndarray, classes: np.ndarray, weights: np.ndarray | None = None
 ) -> tuple[float, np.ndarray, float]:
     """The same with an offset for each class, for scores that lean to some classes."""
+    from scipy.optimize import minimize
+
     scores, count = by_class(scores), len(classes)
     shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
     doubt = 2 / (count + 2)

@@ -105,7 +105,7 @@ class LandmarkProblem:
     landmarks: np.ndarray
     matrix: np.ndarray
     seed: int
-    notices: list[Notice]
+    notices: Sequence[Notice]
 
     @classmethod
     def of(cls, model: "LandmarkClassifier", X: Items, y: Labels, groups: Groups = None) -> "LandmarkProblem":

@@ -54,7 +54,7 @@ class PairPlan:
     partners: int
     alpha: float
     notices: list[Notice]
-    work: float
+    work: float = 0.0
 
 
 def plan_pairs(

@@ -56,7 +56,8 @@ def reliability_figure(found: Reliability, colour: str = LEARNED) -> go.Figure:
 def _along(plot: go.Figure, curve: Operating, chosen: Operating, x: str, y: str, colour: str) -> go.Figure:
     plot.add_scatter(
         x=getattr(curve, x).tolist(), y=getattr(curve, y).tolist(), mode="lines", line={"color": colour, "width": 2.5},
-        customdata=curve.threshold.tolist(), hovertemplate="From %{customdata:.2f} on: %{x:.0%}, %{y:.0%}<extra></extra>",
+        customdata=curve.threshold.tolist(),
+        hovertemplate="From %{customdata:.2f} on: %{x:.0%}, %{y:.0%}<extra></extra>",
     )  # fmt: skip
     ring = {"size": 16, "symbol": "circle-open", "color": colour, "line": {"width": 3}}
     at = {"x": [float(getattr(chosen, x))], "y": [float(getattr(chosen, y))]}

@@ -190,7 +190,7 @@ def goodness(result: Result, palette: Palette, delta: float) -> None:
             curves.append((curve.name, measured, colour))
             stood_in |= one_sided
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        gamma = st.select_slider("Margin γ", _GAMMAS, 0.01, key="margin", bind="query-params", width=360)
+        gamma = st.select_slider("Margin γ", _GAMMAS, 0.01, key="goodness_margin", bind="query-params", width=360)
         help_text = "In the paper's plain mean, the side with more points can swamp the other."
         balanced = st.toggle("Weigh both sides' points equally", key="balanced", bind="query-params", help=help_text)
     curves = [(name, one.balanced if balanced else one, colour) for name, one, colour in curves]
@@ -226,12 +226,12 @@ def certificate(result: Result, delta: float) -> None:
     session, parts = this_session(), result.run.parts
     source, items = session.version.origin.key, counted(len(parts.test), "test item")
     if parts.test.groups:
-        items = f"{counted(len({*parts.test.groups}), 'test item')}, one by lot from each group"
+        items = f"{counted(len({*parts.test.groups}), 'test item')}, one by lot from each group,"
     tested, guided = session.record.models_tested(source), session.record.may_have_guided(source, parts.key)
     if (score := session.test_score(result)) is None:
         state = f"have already scored {counted(tested, 'model')}" if tested else "have not been scored"
         st.caption(
-            f"The {items}{',' if parts.test.groups else ''} {state}. Score them once the model is final: δ is divided among all the models that are "
+            f"The {items} {state}. Score them once the model is final: δ is divided among all the models that are "
             "tested on this data, in triage too."
         )
         st.button("Score the test items", type="primary", on_click=session.certify, args=(result,))

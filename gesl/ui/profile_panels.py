@@ -44,7 +44,7 @@ def logo_explorer(shown: Shown) -> None:
             key="logos",
             **in_address(),
         )
-        every = st.toggle(f"All {len(model.reasonable_items_)} points", key="every", bind="query-params")
+        every = st.toggle(f"All {len(model.reasonable_items_)} points", key="every_logo", bind="query-params")
     label = model.classes_.tolist()[own]
     logos = sorted(
         (logo(model, point, label) for point in range(len(model.reasonable_items_))),

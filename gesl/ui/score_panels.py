@@ -75,7 +75,7 @@ def probability_panel(found: Evaluation, palette: Palette) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = palette.classes.index(str(kept[0])) if kept else _rarest(found, palette)
         places, named = range(len(palette.classes)), palette.classes.__getitem__
-        place = st.selectbox("Class", places, first, named, key="of", width=220, **in_address())
+        place = st.selectbox("Class", places, first, named, key="named", width=220, **in_address())
         start = kept[1] if kept else 0.5
         value = st.slider(
             "Name it from a probability of", 0.0, 1.0, start, 0.01, key="from", bind="query-params", width=360

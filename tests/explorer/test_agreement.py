@@ -66,7 +66,7 @@ def test_the_bound_can_be_checked_from_the_page():
     deviation = (2 * kappa + (2 + alpha) / alpha * spread) * math.sqrt(math.log(2 / 0.05) / (2 * n))
     bound = bound_of(tab.session.result.model, 0.05)
     assert (kappa, deviation) == pytest.approx((bound.kappa, bound.terms[2]), rel=0.01)
-    assert large_number(bound.kappa) in tab.text and large_number(bound.terms[2]) in tab.text
+    assert all(" ".join(large_number(one).split()) in tab.text for one in (bound.kappa, bound.terms[2]))
 
 
 def test_a_pinned_cost_is_not_called_learned():

@@ -72,6 +72,7 @@ def assert_every_page_shows_its_result(tab):
         "costs": f"cost {model.similarity_.unseen_cost_:.3f};" if costs else "has rank one",
         "phi_space": f"all the {len(parts.validation)} validation items" if size else empty,
         "reasonable_points": f"The model keeps {size} of {len(parts.train)}" if size else empty,
+        "scores": f"Accuracy {accuracy:.1%}",
         "guarantees": f"The {len(parts.test)} test items have not been scored",
         "try_it": "Prediction" if size else empty,
         "own_costs": f"Validation accuracy {accuracy:.1%}" if costs else "Vectors have no edit costs",

@@ -20,7 +20,7 @@ SAMPLES = "sequence,tissue,host,<b>mass</b>,age\n" + "".join(
         (["item", "", "label", "", ""], "aaa00", "cow"),
         (["label", "item", "", "", ""], "gut", "aaa00"),
         (["", "label", "", "item", "item"], [0.5, 0], "gut"),
-        (["item", "label", "item", "", ""], ["aaa00", "cow"], "gut"),
+        (["item", "label", "item", "", ""], [*"aaa00", "host=cow"], "gut"),
         (["item", "", "", "", ""], "aaa00", None),
     ],
 )

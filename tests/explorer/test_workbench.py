@@ -97,8 +97,9 @@ def test_profiles_show_on_every_page(file):
         "costs": "Letters above the line",
         "phi_space": f"all the {len(validation)} validation items",
         "reasonable_points": f"The model keeps {size}",
+        "scores": f"Accuracy {model.score(validation.items, validation.labels):.1%}",
         "guarantees": "stability bounds cover GESL and SLLC, and not this model",
-        "try_it": "with probability",
+        "try_it": "Probability",
         "own_costs": "Rules are for",
     }
     for page in ("workbench", *RESULT_PAGES):

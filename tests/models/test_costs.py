@@ -82,7 +82,7 @@ def test_the_cap_lowers_alpha_first_and_then_samples_but_never_changes_a_given_a
     words, labels = two_languages(400)
     lowered, sampled = (GESL(max_pairs=cap, random_state=0).fit(words, labels) for cap in (10_000, 2_000))
     assert lowered.n_items_ == 400 and len(lowered.pairs_) == 400**2 * lowered.alpha_ <= 10_000
-    assert len(lowered.notices_) == 1 and "α was lowered" in lowered.notices_[0]
+    assert len(lowered.notices_) == 1 and "α is lowered" in lowered.notices_[0]
     assert len(np.unique(sampled.pairs_)) == sampled.n_items_ < 400 and len(sampled.pairs_) <= 2_000
     assert f"sample of {sampled.n_items_} of the 400" in sampled.notices_[0]
     given = GESL(alpha=0.1, max_pairs=2_000, random_state=0).fit(words, labels)

@@ -14,6 +14,7 @@ from gesl.method import resolved
 from gesl.methods import METHODS
 from gesl.model_file import VERSION, from_json, to_json
 from gesl.models.fixed import FixedCosts, with_cost
+from gesl.paths import write_atomically
 from tests.models.examples import EDIT_SETS, classifier_for, misreadings, three_clouds
 from tests.reference import two_languages
 
@@ -116,15 +117,14 @@ def test_what_cannot_be_saved_is_named_and_the_old_file_stays(tmp_path):
     assert path.read_text() == "old"
 
 
-def test_a_write_that_fails_halfway_leaves_the_old_file(tmp_path, monkeypatch):
-    def fill_the_disk(path, content):
-        path.write_text(content[:9].decode())
+def test_a_write_that_fails_halfway_leaves_the_old_file(tmp_path):
+    def fill_the_disk():
+        yield b"half"
         raise OSError(28, "No space left on device")
 
     (path := tmp_path / "model.json").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(InputError, match="No space"):
-        gesl.save(Levenshtein().fit(WORDS), path)
+        write_atomically(path, fill_the_disk())
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
@@ -180,6 +180,8 @@ def test_files_of_every_version_give_their_answers(name):
     else:
         predictions, scores = answers(model, items)
         assert predictions == expected["predictions"] and scores == pytest.approx(expected["scores"], abs=1e-9)
+    if "probabilities" in expected:
+        assert model.predict_proba(items) == pytest.approx(np.array(expected["probabilities"]), abs=1e-9)
 
 
 def test_every_estimator_of_the_registry_has_a_saved_sample():

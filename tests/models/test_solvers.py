@@ -190,7 +190,8 @@ def test_an_answer_without_a_certificate_is_solved_again(monkeypatch):
 def test_a_refit_solves_the_lighter_programme_on_the_chosen_points():
     similarities, signs = similarity_tables()["noise"]
     model, rows = gesl.GESLClassifier(refit_share=0.1), np.arange(len(signs))
-    problem = LandmarkProblem(model, None, rows, np.arange(2), (signs > 0).astype(int), rows, rows, similarities, 0)
+    training = model.training_set([*map(str, rows)], signs > 0)
+    problem = LandmarkProblem(model, None, training, rows, rows, similarities, 0, [])
     path = problem.path([100.0, 5.0])
     chosen, refitted = path.chosen[1, 0] != 0, path.weights(1)[0]
     assert 0 < chosen.sum() < 20

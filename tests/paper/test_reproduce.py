@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -36,7 +37,7 @@ def test_a_ledger_redoes_only_what_is_missing(tmp_path):
     assert sorted(done) == [1, 2, 3]
 
 
-def test_a_stopped_run_resumes_to_the_same_report(tmp_path, capsys):
+def test_a_stopped_run_resumes_to_the_same_report(tmp_path, capsys, monkeypatch):
     write_words(tmp_path / "words_wiktionary.csv", 200)
 
     def reproduce(report):
@@ -44,7 +45,8 @@ def test_a_stopped_run_resumes_to_the_same_report(tmp_path, capsys):
         return capsys.readouterr()
 
     report, record = tmp_path / "report.html", tmp_path / "report.fits.json"
-    with pytest.raises(gesl.Cancelled), gesl.watch(cancelled=record.exists):
+    with pytest.raises(gesl.Cancelled), monkeypatch.context() as patch:
+        patch.setattr("gesl.cli.console.watch", partial(gesl.watch, cancelled=record.exists))
         reproduce(report)
     assert not report.exists()
     out, notices = reproduce(report)

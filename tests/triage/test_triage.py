@@ -64,7 +64,7 @@ def test_suspects_index_the_whole_file_when_it_is_sampled(monkeypatch):
     monkeypatch.setattr(folding, "MAX_TRAIN", 60)
     data = strings(200, changes=3)
     result = triage(relabelled(data, {index: data.labels[index + 1] for index in FLIPPED}))
-    assert result.notices == ("The methods were trained on a sample of 60 of the 160 training items.",)
+    assert result.notices == ("The methods are trained on a sample of 60 of the 160 training items.",)
     assert sorted(one.index for one in result.suspects.ranked[: len(FLIPPED)]) == list(FLIPPED)
 
 
@@ -110,8 +110,8 @@ def test_seconds_leave_out_the_work_of_other_threads(monkeypatch):
 class Guesser(MajorityClassifier):
     luck: int = 0
 
-    def predict(self, X):
-        return self.classes_[[zlib.crc32(f"{item} {self.luck}".encode()) // 7 % 2 for item in X]]
+    def _scores(self, items):
+        return np.eye(2)[[zlib.crc32(f"{item} {self.luck}".encode()) // 7 % 2 for item in items]]
 
 
 def test_a_large_grid_of_guesses_gains_nothing():
@@ -130,7 +130,7 @@ def test_repeats_share_a_fold_and_do_not_narrow_intervals():
     items = pool_of(data, None, 0)
     parts = [*items.folds(0).of_item, *[-1] * len(items.test)]
     assert len(set(zip(items.data.items, parts, strict=True))) == 60
-    accuracy = Accuracy.of(np.arange(len(items.train)) % 2 == 0, items.train.items)
+    accuracy = Accuracy.of(np.arange(len(items.train)) % 2 == 0, items.train)
     assert accuracy.high - accuracy.low == pytest.approx(2 * 1.96 * 0.5 / 48**0.5, abs=0.02)
     assert not triage(data).comparison.learned
 
@@ -156,7 +156,7 @@ def test_both_answers_come_out(monkeypatch):
     result = triage(Dataset(motifs, ["a", "b"] * 70, "strings"))
     standings = {score.method.name: score.standing for score in result.comparison.scores}
     assert (standings["profiles"], standings["ngrams"], standings["gesl"]) == ("recommended", "tied", "behind")
-    monkeypatch.setattr("gesl.methods.METHODS", [method for method in METHODS if method.name != "profiles"])
+    monkeypatch.setattr("gesl.methods.METHODS", [one for one in METHODS if one.name not in ("profiles", "positions")])
     assert triage(result.data).comparison.answer.startswith("No.")
     # Both classes hold the same runs, in another order.
     runs = [[(letter + "-" * 4) * rng.integers(2, 6) for letter in "abc"] for _ in range(100)]

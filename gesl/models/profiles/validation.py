@@ -26,6 +26,8 @@ class OutOfFold(NamedTuple):
 
     @classmethod
     def of(cls, scores: np.ndarray, classes: np.ndarray, is_balanced: bool = False) -> Self:
+        if not len(classes):
+            return cls(0.0, 0.0, 0, 1.0)
         if is_balanced:
             credits = credits_by("balanced_accuracy", scores, scores.argmax(axis=1), classes)
             chance, error = 1 / len(np.unique(classes)), credits.std() / len(classes) ** 0.5
