@@ -9,6 +9,7 @@ from .edit.script import edit_distances, edit_script
 from .edit.tree import Tree
 from .errors import InputError, Notice
 from .inspection.evaluation import evaluate
+from .inspection.transformer import PhiTransformer
 from .kinds.reading import Reading
 from .methods import make_classifier
 from .model_file import load, save
@@ -55,6 +56,7 @@ __all__ = [
     "Minkowski",
     "NeighboursClassifier",
     "Notice",
+    "PhiTransformer",
     "ProfileClassifier",
     "Reading",
     "SLLCClassifier",

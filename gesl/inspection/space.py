@@ -15,6 +15,7 @@ from gesl.learn.calibration import by_class
 from gesl.learn.path import class_scores
 from gesl.models.base import Classifier
 from gesl.models.protocols import HasPoints, HasProfiles, part_with
+from gesl.models.similarity import similarities_to
 
 PLOTTED_ITEMS = 600
 _CLOSE_CALLS = 10
@@ -46,6 +47,15 @@ def _principal(points: np.ndarray, count: int, fitted: int | None = None) -> np.
     projected = centred @ axes.T
     projected[:, projected.var(axis=0) < _ENOUGH_TO_VARY] = 0
     return np.pad(projected, ((0, 0), (0, count - len(axes))))
+
+
+def phi_of(model: Any, items: Any) -> np.ndarray:
+    """Similarities, or votes, × items × points. There is one similarity, or one for each class."""
+    if part_with(model, HasProfiles):
+        labels = model.classes_.tolist()
+        return np.array([vote_space(model, items, one).votes for one in (labels[1:] if len(labels) == 2 else labels)])
+    similarities = similarities_to(model.similarity_, items, model.reasonable_items_)
+    return similarities if similarities.ndim == 3 else similarities[None]
 
 
 @dataclass(frozen=True, eq=False)

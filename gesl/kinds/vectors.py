@@ -18,6 +18,10 @@ _NEAR_SHARE = 0.05
 _BY_CHANCE = 0.01
 
 
+class _NotNumbers(InputError, TypeError):
+    """scikit-learn's tools expect a TypeError here."""
+
+
 def column_names(X: object) -> list[str]:
     """Those of a DataFrame, if they are text and tell its columns apart."""
     named = isinstance(X, pd.DataFrame) and X.columns.is_unique and all(isinstance(name, str) for name in X.columns)
@@ -25,7 +29,10 @@ def column_names(X: object) -> list[str]:
 
 
 def as_vectors(X: Any, width: int | None = None, names: Sequence[str] = ()) -> np.ndarray:
-    """Rows of numbers as a 2-D array, with NaN for a missing one. Named columns are matched to the `names`."""
+    """Rows of numbers as a 2-D array, with NaN for a missing one. Named columns are matched to the `names`.
+
+    The errors hold the phrases that scikit-learn's contract asks for.
+    """
     if names and (given := column_names(X)):
         if lacking := [name for name in names if name not in given]:
             raise InputError(f"The table lacks {listed(map(quoted, lacking))}, which training had. Add or rename them.")
@@ -36,19 +43,24 @@ def as_vectors(X: Any, width: int | None = None, names: Sequence[str] = ()) -> n
     try:
         table = np.asarray(X.tolist() if isinstance(X, pd.Series) else X)
         if table.dtype.kind in "USc":
-            raise TypeError
+            raise TypeError("Complex data not supported" if table.dtype.kind == "c" else "some are text")
         table = np.asarray(np.where(pd.isna(table), np.nan, table) if table.dtype == object else table, float)
-    except (TypeError, ValueError):
-        raise InputError(
-            "The items must be equally long rows of numbers. Leave out text, and put NaN for a missing number."
+    except (TypeError, ValueError) as error:
+        raise _NotNumbers(
+            f"The items must be equally long rows of numbers: {quoted(error, 90)}. Leave out text, and put NaN for a "
+            "missing number."
         ) from None
     if table.shape == (0,):
         table = table.reshape(0, width or 1)
-    if table.ndim != 2 or not table.shape[1]:
-        raise InputError(f"The items have the shape {table.shape}. Give a list with one row of numbers for each item.")
+    if table.ndim != 2:
+        raise InputError(f"The items have the shape {table.shape}. Reshape your data to one row of numbers an item.")
+    if not table.shape[1]:
+        raise InputError(
+            f"The items have 0 feature(s) (shape={table.shape}) while a minimum of 1 is required. Add one."
+        )
     if width is not None and table.shape[1] != width:
         raise InputError(
-            f"The items have {counted(table.shape[1], 'feature')}, and the model was trained on {width:,}. "
+            f"X has {table.shape[1]} features, but gesl is expecting {width} features as input, as in training. "
             "Give the same columns, in the same order."
         )
     if (huge := np.abs(table) > _LARGEST).any():

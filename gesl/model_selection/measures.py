@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from gesl.choices import MEASURES
@@ -20,13 +19,15 @@ from gesl.theory.certificate import SIGNIFICANCE, accuracy_interval, paired_p_va
 
 def label_array(labels: object) -> np.ndarray:
     """Labels of any hashable kind in one dimension. NumPy alone would turn [1, "a"] into text, and tuples into rows."""
-    if labels is None or isinstance(labels, str) or not isinstance(labels, Collection):
-        raise InputError("Training needs labels. Give a list with one for each item.")
-    if isinstance(labels, np.ndarray | pd.Series | pd.DataFrame | pd.Index | pd.api.extensions.ExtensionArray):
+    if labels is None:  # in the words that scikit-learn's contract asks for
+        raise InputError("Training needs labels: it requires y to be passed, but the target y is None. Give them.")
+    if hasattr(labels, "__array__"):
         array = np.asarray(labels)
         if array.ndim == 1 or array.shape[1:] == (1,):
             return array.ravel()
         raise InputError(f"The labels have the shape {array.shape}. Give one label for each item.")
+    if isinstance(labels, str) or not isinstance(labels, Collection):
+        raise InputError("Training needs labels. Give a list with one for each item.")
     kinds = {type(label) for label in labels}
     plain = len(kinds) == 1 and (issubclass(kind := kinds.pop(), np.generic) or kind in (str, int, float, bool))
     if plain and (array := np.array(labels)).tolist() == list(labels):

@@ -103,7 +103,7 @@ def check_classes(labels: Sequence[Hashable]) -> None:
     if max(sizes.values()) < 2 or (len(labels) > 20 and len(sizes) > len(labels) / 2):
         raise InputError(
             f"There are {len(sizes):,} classes among {counted(len(labels), 'item')}: {listed(map(quoted, sizes), 3)}. "
-            "Give several items of each class, and check which column holds the labels."
+            "Give several items of each class, and check which column holds the labels: it cannot be a continuous one."
         )
 
 

@@ -1,10 +1,12 @@
 """What a classifier learns from, checked once for every method."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn.exceptions import DataConversionWarning
 
 from gesl.errors import InputError, check_choice, check_number, counted, is_auto, listed, quoted
 from gesl.model_selection.credits import measure_for
@@ -47,6 +49,8 @@ class TrainingSet:
         class_weight: ClassWeight,
     ) -> Self:
         classes, targets = encode_labels(y, len(items))
+        if len(getattr(y, "shape", ())) == 2:
+            warnings.warn("A column-vector y was passed when a 1d array was expected.", DataConversionWarning, 2)
         weights, places = _sample_weights(sample_weight, len(items)), np.arange(len(items))
         numbers = None if groups is None else _group_numbers(groups, items)
         if not weights.all():

@@ -101,7 +101,7 @@ def test_any_container_gives_the_same_model():
     table = pd.DataFrame({"word": WORDS, "label": pd.Categorical(LABELS)}, index=range(60, 0, -1))
     for items, labels in [
         (table["word"], table["label"]),
-        (table[["word"]], table[["label"]]),
+        (table[["word"]], table["label"].array),
         (np.array(WORDS), np.array(LABELS)),
         (tuple(WORDS), tuple(LABELS)),
     ]:

@@ -130,7 +130,7 @@ def test_bad_settings(model):
 
 
 def test_new_items_need_the_same_features():
-    with pytest.raises(InputError, match="3 features, and the model was trained on 4"):
+    with pytest.raises(InputError, match="3 features, but gesl is expecting 4"):
         SLLCClassifier().fit(*blobs()).predict([[1, 2, 3]])
 
 

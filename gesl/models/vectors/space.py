@@ -48,7 +48,7 @@ class VectorSpace(Estimator):
     def fit(self, X: Items) -> Self:
         scale, kernel_pca = check_flag("scale", self.scale), check_flag("kernel_pca", self.kernel_pca)
         if len(table := as_vectors(X)) < 2:
-            raise InputError("Training takes two items or more. Give more.")
+            raise InputError("Training takes more than one sample. Give two items or more.")
         self.columns_ = column_names(X)
         self.medians_ = np.nanmedian(np.where(np.isnan(table).all(axis=0), 0, table), axis=0)
         filled = np.where(np.isnan(table), self.medians_, table)
