@@ -1,6 +1,6 @@
 """Several columns as one item: a list of tokens, in which every method finds them.
 
-The first column's symbols stand as they are. Those of the others bear their column's name, as in “gene=TRBV7”, so that
+The first sequence's symbols stand as they are. The others bear their column's name, as in “gene=TRBV7”, so that
 each column has symbols, and so costs, of its own. A category is one token.
 """
 
@@ -11,7 +11,8 @@ from gesl.kinds.reading import Reading
 
 def _prefixes(reading: Reading) -> list[str]:
     names = [name.casefold() if reading.fold_case else name for name in reading.joined]
-    return [f"{name}=" if at or reading.joined[0] in reading.categories else "" for at, name in enumerate(names)]
+    plain = next((at for at, name in enumerate(reading.joined) if name not in reading.categories), None)
+    return ["" if at == plain else f"{name}=" for at, name in enumerate(names)]
 
 
 def joined_tokens(cells: Sequence[str], reading: Reading) -> list[str]:
@@ -24,7 +25,7 @@ def joined_tokens(cells: Sequence[str], reading: Reading) -> list[str]:
 
 def columns_of(item: Sequence[str], reading: Reading) -> list[int]:
     """The column that each token came from."""
-    prefixes = [(at, prefix) for at, prefix in enumerate(_prefixes(reading)) if prefix]
+    prefixes = sorted(enumerate(_prefixes(reading)), key=lambda one: -len(one[1]))
     return [next((at for at, prefix in prefixes if token.startswith(prefix)), 0) for token in item]
 
 

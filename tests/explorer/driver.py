@@ -129,7 +129,9 @@ class Visitor:
         return self
 
     def choose(self, box, option):
-        self.page.get_by_role("combobox", name=box).click()
+        (field := self.page.get_by_role("combobox", name=box)).scroll_into_view_if_needed()
+        self.page.wait_for_timeout(150)  # a scroll that is still going on would close the list
+        field.click()
         self.page.get_by_role("option", name=option).first.click()
         return self
 
