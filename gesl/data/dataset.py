@@ -136,7 +136,7 @@ class Dataset:
     def details(self, index: int, limit: int = 4) -> str:
         """An item's first few other columns, for people."""
         cells = ((name, column[index]) for name, column in self.columns.items() if column[index] != "")
-        return ", ".join(f"{name} {cell}" for name, cell in islice(cells, limit))
+        return ", ".join(f"{name}: {cell}" for name, cell in islice(cells, limit))
 
     def tracing_of(self, item: object) -> Tracing | None:
         """Of the first picture that gave this item, if there is one."""

@@ -84,7 +84,7 @@ def repeats(data: Dataset, copies: dict[Hashable, list[int]]) -> Finding:
     """`indices` are the later copies, so that dropping them leaves one of each."""
     groups = sorted((group for group in _within_groups(data, copies) if len(group) > 1), key=len, reverse=True)
     if not groups:
-        return Finding("Repeats", "fine", "No item is repeated.")
+        return Finding("Repeats", "fine", f"No item is repeated{' within a group' if data.groups else ''}.")
     later = tuple(sorted(index for group in groups for index in group[1:]))
     answer = (
         f"Copies of an earlier {data.item_kind.noun} make up {len(later):,} of the "

@@ -77,8 +77,8 @@ def _control(session: Session, request: Request, setting: Setting, disabled: boo
     if setting.steps:
         # On auto, the knob rests at the value that auto chose, so that it moves on from there.
         if value == AUTO:
-            st.session_state[f"rest of {key}"] = _automatic_value(session, request, setting)
-            value, options["label"] = st.session_state[f"rest of {key}"] or AUTO, f"{options['label']} *(auto)*"
+            st.session_state[f"rest of {key}"] = chosen = _automatic_value(session, request, setting)
+            value, options["label"] = AUTO if chosen is None else chosen, f"{options['label']} *(auto)*"
         rest = st.session_state.get(f"rest of {key}")
         numbers = sorted({*setting.steps, *(one for one in (value, rest) if isinstance(one, int | float))})
         # A new resting place gets a new widget, or the browser might report the old one as the visitor's choice.
