@@ -57,7 +57,7 @@ class Classifier(ClassifierMixin, Estimator, _Aims):
     measure : {"auto", "accuracy", "balanced_accuracy", "macro_f1", "auc"}
         What held-out items choose settings by. "auto" is balanced accuracy if one class has 80% of the items.
     class_weight : "auto", "balanced", dict or None
-        "auto" is "balanced" under any measure but accuracy.
+        "auto" is "balanced" under any measure but accuracy, unless the items have weights of their own.
     """
 
     classes_: np.ndarray

@@ -58,7 +58,9 @@ class TrainingSet:
             items, (classes, targets) = taken(items, places), encode_labels(classes[targets[places]], len(places))
             X = X.iloc[places] if hasattr(X, "columns") else items
         sizes = np.bincount(targets, weights[places] / weights[places].mean())
-        measure = measure_for(measure, sizes)
+        measure = measure_for(measure, np.bincount(targets))
+        if is_auto(class_weight) and np.ptp(weights[places]):  # balancing would undo the user's own weights
+            class_weight = None
         by_class = _class_weights(class_weight, measure, classes, sizes)
         numbers = None if numbers is None else numbers[places]
         return cls(X, items, classes, targets, places, weights[places], by_class, numbers, measure)

@@ -42,7 +42,8 @@ def test_a_long_job_is_shrunk_to_the_budget_and_says_so_beforehand(name):
     usual = estimates.fit_plan(method_named(name, "strings"), {}, data, 60)
     with gesl.budget(seconds=3_000):
         raised = estimates.fit_plan(method_named(name, "strings"), {}, data, 60)
-    assert usual.comparing < raised.comparing / 2 and "sampled" in {one.code for one in usual.notices}
+    assert usual.comparing < raised.comparing / 2
+    assert ("sampled" in {one.code for one in usual.notices}) == (name == "gesl")  # profiles take fewer points instead
 
 
 def test_the_estimate_comes_first_and_short_work_has_none(command, monkeypatch):

@@ -17,14 +17,14 @@ def read(table, **options):
 
 
 def test_families_flatter_a_plain_split_and_not_a_grouped_one(command):
-    families(200, 5).to_csv("families.csv", index=False)
+    families(150, 8).to_csv("families.csv", index=False)
     line = "fit families.csv --label-column label --method ngrams --json"
     plain, by_column, by_distance = (command(f"{line} {more}") for more in ("", "--group family", "--group similar"))
     assert plain[0][0]["test_accuracy"] > 0.9
     for (summary,), _ in (by_column, by_distance):
         low, high = summary["test_interval"]
         assert low < 0.5 < high and high - low > 0.25
-    assert "edits of one another form 200 groups" in by_distance[1]
+    assert "edits of one another form 150 groups" in by_distance[1]
 
 
 def test_triage_warns_of_families_unasked():
