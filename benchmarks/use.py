@@ -75,12 +75,12 @@ def rare() -> Rows:
 
 def near_copies() -> Rows:
     for option in ("", "--group family", "--group similar"):
-        scores = []
+        summaries = []
         for seed in _SEEDS[:5]:
-            families(seed=seed).to_csv("families.csv", index=False)
-            ran = gesl_command(f"fit families.csv --label-column label {option} --json")
-            scores.append(json.loads(ran.out)["test_accuracy"])
-        yield [f"`{option}`" if option else "Plain", spread(scores, ".1%")]
+            families(150, 8, seed).to_csv("families.csv", index=False)
+            summaries.append(json.loads(gesl_command(f"fit families.csv --label-column label {option} --json").out))
+        shares = ([one[name] for one in summaries] for name in ("test_accuracy", "commonest_share"))
+        yield [f"`{option}`" if option else "Plain", *(spread(each, ".1%") for each in shares)]
 
 
 def _tree(rng: np.random.Generator, nodes: int, lean: float) -> str:
@@ -135,7 +135,7 @@ def million() -> Rows:
 TABLES = {
     "probabilities": (("Demo", "Method", "Calibration error", "90% sets cover"), probabilities),
     "rare": (("Method", "Balanced accuracy", "Accuracy"), rare),
-    "families": (("Split", "Test accuracy"), near_copies),
+    "families": (("Split", "Test accuracy", "Commonest class"), near_copies),
     "long": (("Data", "`fit`", "`fit --method profiles`", "`triage`"), long),
     "million": (("Method", "Words", "Time", "Peak memory"), million),
 }
