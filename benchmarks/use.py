@@ -5,7 +5,6 @@
 
 import contextlib
 import json
-import os
 import re
 import subprocess
 import sys
@@ -25,6 +24,12 @@ from tests.use.made import changed, families, rare_french, text
 Rows = Iterator[list[object]]
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _SEEDS = range(10)
+# The peak that `getrusage` gives for a child is never below its parent's size.
+_TELLING_ITS_PEAK = """
+import atexit, sys, gesl.cli
+atexit.register(lambda: sys.stderr.write(open("/proc/self/status").read()))
+gesl.cli.main()
+"""
 
 
 class Ran(NamedTuple):
@@ -37,13 +42,11 @@ class Ran(NamedTuple):
 def gesl_command(line: str) -> Ran:
     """In a process of its own, so that the peak is its own."""
     started = time.perf_counter()
-    with Path("out").open("w") as out, Path("notices").open("w") as notices:
-        process = subprocess.Popen([sys.executable, "-m", "gesl", *line.split()], stdout=out, stderr=notices)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(Path("notices").read_text())
-    seconds = time.perf_counter() - started
-    return Ran(Path("out").read_text(), Path("notices").read_text(), seconds, usage.ru_maxrss * 1024 / 1e6)
+    done = subprocess.run([sys.executable, "-c", _TELLING_ITS_PEAK, *line.split()], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    kibibytes = int(done.stderr.partition("VmHWM:")[2].split()[0])
+    return Ran(done.stdout, done.stderr, time.perf_counter() - started, kibibytes * 1024 / 1e6)
 
 
 def spread(values: list[float], form: str) -> str:

@@ -19,7 +19,8 @@ dials, picture, result = lesson_stage(
     f"A scanner misreads {len(CODES)} codes, and confuses {confused}. GESL "
     "knows only which of $n$ pairs are alike. $e_C$ sums the costs $C$ of a pair's edits.",
     r"\min_{C \ge 0,\ B}\ \frac1n \sum_{\text{alike}} \big[e_C - B\big]_+",
-    r"+\ \frac1n \sum_{\text{unlike}} \big[B + \eta_\gamma - e_C\big]_+ + \beta \lVert C \rVert^2",
+    r"+\ \frac1n \sum_{\text{unlike}} \big[B + \eta_\gamma - e_C\big]_+",
+    r"+\ \beta \lVert C \rVert^2",
     r"\quad\scriptstyle \max(0,\ \ln 2 - \eta_\gamma)\ \le\ B\ \le\ \ln 2",
 )
 with dials:

@@ -55,7 +55,7 @@ class Session:
         self.last_moved, self.is_sweeping = "", False
         self.draft: Origin | None = None
         self.opened: Opened | None = None
-        self.messages: list[str] = []
+        self.messages: list[str | InputError] = []
         self.refused: dict[str, str] = {}
         self.jobs = Jobs(is_awaited)
         self._earlier: Filed | None = None

@@ -32,7 +32,7 @@ from gesl.work import limit_threads, report, spans, watch_as
 MAX_TEST = 4_000
 MAX_CHECKED = 10_000
 _MATRICES = 8
-_TIMED_ITEMS = 40
+_TIMED_ITEMS, _TIMED_WORK = 40, 5e8
 _STAGE = "Comparing items"
 
 
@@ -60,10 +60,12 @@ class Pool:
 
     def seconds_a_pair(self) -> float:
         """On this thread's own clock, so that other work on the machine does not count."""
-        measure, some = self.data.item_kind.measure_among(self.train.items), self.train.items[:_TIMED_ITEMS]
+        kind, items = self.data.item_kind, self.train.items
+        affordable = 1 + int(_TIMED_WORK / kind.pair_work(items) / len(items))
+        measure, some = kind.measure_among(items), items[: min(_TIMED_ITEMS, affordable)]
         with limit_threads(1), caching(Cache(0)):
             started = time.thread_time()
-            pairs = measure(some, self.train.items).size
+            pairs = measure(some, items).size
             return (time.thread_time() - started) / pairs
 
 

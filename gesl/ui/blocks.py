@@ -76,7 +76,7 @@ def telling(action: Callable[..., object]) -> Callable[..., None]:
         try:
             action(*arguments)
         except InputError as error:
-            this_session().messages.append(f"Nothing was changed. {error}")
+            this_session().messages.append(InputError(f"Nothing was changed. {error}"))
 
     return told
 

@@ -5,10 +5,11 @@ from typing import Any
 import streamlit as st
 
 from gesl.config import budget
+from gesl.errors import InputError
 from gesl.paths import ASSETS, page_file
 from gesl.ui.address import write_address
 from gesl.ui.arrival import attend, save_visit
-from gesl.ui.blocks import notices, told_errors
+from gesl.ui.blocks import say, told_errors
 from gesl.ui.controls import data_choice
 from gesl.ui.launch import Start, started_with
 from gesl.ui.projects import project_notices
@@ -34,7 +35,8 @@ def show_page(page: Any, *, with_data: bool, wants_model: bool, wants_field: boo
         if with_data:
             data_choice(session)
         with st.container(key="messages"):
-            notices(messages)
+            for message in messages:
+                say(str(message), "error" if isinstance(message, InputError) else "notice")
             project_notices(session, with_offer=with_data)
         with told_errors():
             page.run()

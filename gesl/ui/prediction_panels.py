@@ -26,7 +26,6 @@ from gesl.ui.progress import computed
 from gesl.ui.results import Shown
 
 _DRAWN_VOTES = 10
-_COLUMNS = ("item", "prediction", "score")
 _MOST_NEIGHBOURS = 3_000
 
 

@@ -66,12 +66,12 @@ def test_a_project_that_was_just_named_is_exported_with_its_name(visit, tmp_path
 
 def test_a_typed_measurement_outlasts_another_tab_and_its_comma_is_read(visit):
     visitor = visit("try-it?demo=wine").sees("Prediction").settle()
-    scores = [visitor.figure("Score")]
+    scores = [visitor.main.get_by_text("with a score of").inner_text()]
     for text in ("1.5", "1,5"):
         type_in_cell(visitor, 0.04, 52, text)
         visitor.main.get_by_role("tab", name="A file of items").click()
         visitor.sees("with or without labels").settle().main.get_by_role("tab", name="One item").click()
-        scores.append(visitor.sees("Prediction").settle().figure("Score"))
+        scores.append(visitor.sees("Prediction").settle().main.get_by_text("with a score of").inner_text())
         expect(visitor.main.get_by_test_id("glide-cell-0-0")).to_have_text(text)
     assert scores[0] != scores[1] == scores[2]
 
@@ -80,7 +80,7 @@ def test_a_typed_measurement_outlasts_another_tab_and_its_comma_is_read(visit):
     ("title", "tab", "content", "outcome"),
     [
         ("Triage", None, files.table(files.sampled("peptides", 40)), "leak"),
-        ("Your own costs", "Learn from pairs", b"left,right\nc0de,code\nb0at,boat\nl0ng,long\n", "Learned from"),
+        ("Your own costs", "Learn from pairs", b"left,right\nc0de,code\nb0at,boat\nl0ng,long\n", "The learned costs"),
     ],
     ids=["triage", "pairs"],
 )

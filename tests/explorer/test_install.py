@@ -26,7 +26,7 @@ def test_a_wheel_carries_the_explorer_and_the_demos(browser, tmp_path):
     )
     assert json.loads(output("-m", "gesl", "fit", "demo:peptides", "--json"))["test_accuracy"] > 0.8
     with served("demo:peptides", folder=site) as server:
-        visitor = Visitor(browser, server.url + "costs").sees("Run 1 on Peptides").settle()
+        visitor = Visitor(browser, server.url + "costs").sees("GESL on Peptides").settle()
         assert visitor.plot()[0]["type"] == "heatmap"
         assert not visitor.page.get_by_role("button", name="Deploy").count()  # so the wheel's own settings were read
         assert all(url.startswith((server.url, "data:", "blob:")) for url in visitor.requests)
@@ -41,8 +41,9 @@ def test_the_manual_names_just_the_public_interface():
     assert all(getattr(gesl, name).__doc__ for name in gesl.__all__)
 
 
-def test_the_examples_of_the_library_page_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/profiles.md", "docs/using.md"])
+def test_the_examples_of_the_manual_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "library.md").read_text())), names)
+    names = {"gesl": gesl}
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text())), names)
     assert names["model"].predict(["quickly", "toujours"]).tolist() == ["english", "french"]

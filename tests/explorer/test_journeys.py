@@ -64,9 +64,7 @@ def test_a_word_list_with_changed_settings_fills_every_page(visit, tmp_path):
     assert visitor.figure("Test accuracy") == f"{model.score(test.items, test.labels):.1%}"
     visitor.go("Try it").main.get_by_label("A string").fill("quickly")
     visitor.page.keyboard.press("Enter")
-    expect(visitor.main.locator(".figure").nth(1)).to_contain_text(
-        f"{abs(model.decision_function(['quickly'])[0]):.3f}"
-    )
+    expect(visitor.main.locator(".figure").first).to_contain_text(f"{abs(model.decision_function(['quickly'])[0]):.3f}")
     assert visitor.figure("Prediction") == model.predict(["quickly"])[0]
 
 

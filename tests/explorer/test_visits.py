@@ -61,7 +61,7 @@ def test_a_link_carries_the_theorem_the_margin_and_the_class(visit):
     teacher = visit("guarantees?demo=glycans").sees("This bound is vacuous").settle()
     first = teacher.main.locator(".listing").all_inner_texts()
     teacher.main.get_by_role("radio", name="Theorem 7").click()
-    teacher.settle().main.locator(".st-key-margin").get_by_role("slider").press("ArrowRight")
+    teacher.settle().main.locator(".st-key-goodness_margin").get_by_role("slider").press("ArrowRight")
     teacher.settle().choose("Class against the rest", "Fungi").settle()
     tables = teacher.main.locator(".listing").all_inner_texts()
     pupil = visit(teacher.page.url.split("/", 3)[3]).sees("This bound is vacuous").settle()

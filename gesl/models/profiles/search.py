@@ -16,13 +16,13 @@ from gesl.learn.squared_hinge import INTERCEPT, leave_one_out
 from gesl.models.profiles.batches import stacked, take
 from gesl.models.profiles.fragments import Fragments
 from gesl.models.profiles.points import Medoids
-from gesl.models.profiles.sizing import MOST_POINTS, Allowance
+from gesl.models.profiles.sizing import FEW_POINTS, MOST_POINTS, Allowance
 from gesl.models.profiles.steps import BY_EDITS, FROM_END, FROM_START, STRIDE, Steps
 from gesl.models.training_set import TrainingSet
 from gesl.work import run_blocks, watch_as
 
 _STAGE = "Choosing the points and settings"
-RUNGS = (12, MOST_POINTS)
+RUNGS = (FEW_POINTS, MOST_POINTS)
 _LAMS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 _DECAY = 4.0  # the mean distance between two items costs a point's vote a factor of exp(-4)
 _LEAST_DISTANCE = 0.25  # among near copies, a few more edits should not silence a point

@@ -14,6 +14,7 @@ from gesl.errors import sample_notices
 from gesl.model_selection.splits import stratified_sample
 from gesl.models.estimator import Plan
 
+FEW_POINTS = 12
 MOST_POINTS = LANES  # more gain little, and take the string kernel a second pass
 
 _FEWEST_POINTS = 4
@@ -51,7 +52,7 @@ class Allowance:
         script = typical_work(matcher, in_matrix=False) + _STEP_WORK * length
         fewest = min(len(items), max(_FEWEST_ITEMS, 4 * columns))
         affordable = int(allowed_work() / (2 * script * min(len(items), _SEARCHED)))
-        usual = max(_FEWEST_POINTS, min(MOST_POINTS, affordable))
+        usual = max(_FEWEST_POINTS, min(MOST_POINTS, affordable, max(FEW_POINTS, len(items) // 4)))
         # Up to the usual, a user's number changes nothing else, so that all those models lie on one path.
         points = min(len(items), max(usual, n_points or 0))
 
@@ -72,10 +73,9 @@ class Allowance:
         candidates = max(2 * points, min(_CANDIDATES, candidates))
         medoids = min(candidates, searched) * searched * typical_work(matcher, in_matrix=True)
         # The search aligns its first points twice, and the fit aligns all that were kept.
-        aligning = script * (searched * (points + min(points, 12)) + trained * points)
-        solving = (
-            searched**2 * (_GRAM_WORK * steps + _TRIALS_WORK * columns) + trained * _SOLVING_WORK * steps * columns
-        )
+        aligning = script * (searched * (points + min(points, FEW_POINTS)) + trained * points)
+        effort = columns**0.7  # the more classes, the fewer items lie near each one's margin
+        solving = searched**2 * (_GRAM_WORK * steps + _TRIALS_WORK * effort) + trained * _SOLVING_WORK * steps * effort
         notices = sample_notices("The costs are learned from", trained, len(items))
         plan = Plan(medoids + aligning, solving, points * script, notices)
         return cls(points, trained, searched, candidates, symbols, alphabet, fragments, plan)
