@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from gesl.paths import ASSETS, page_file
-from gesl.session.warming import wait_for_imports, warming_up
+from gesl.session.warming import is_importing, wait_for_imports, warming_up
 from gesl.ui.hosting import private_hosting
+from gesl.ui.preloading import preload_front_end
 
 # Each page's script, which is also its address, and its title. Pages have no icons, because Streamlit would fetch
 # them from Google for the browser's tab.
@@ -31,7 +32,11 @@ PRELOADED = ("gesl.ui.frame", "gesl.ui.workbench", "gesl.models.classifier", "ge
 
 
 def main() -> None:
-    wait_for_imports()
+    with st.empty():
+        if is_importing():
+            preload_front_end()
+            wait_for_imports()
+            st.empty()
     from gesl.ui.frame import show_page
 
     groups = {

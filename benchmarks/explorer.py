@@ -20,6 +20,7 @@ from typing import Any
 import psutil
 
 from benchmarks.tables import print_table
+from gesl.session.session import DRAWING_SECONDS
 from tests.explorer.driver import ROOT, Server, Visitor, chromium, served
 
 RELEASE = "0dc19f6"
@@ -94,6 +95,7 @@ def _visiting(browser: Any, url: str) -> Iterator[Visitor]:
 def _pause(server: Server) -> None:
     """Until the server has done all that it does unasked."""
     process = psutil.Process(server.process.pid)
+    time.sleep(DRAWING_SECONDS)
     while process.cpu_percent(0.5) > 10 or any(one.status() != psutil.STATUS_ZOMBIE for one in process.children()):
         pass
 

@@ -10,7 +10,7 @@ import typer
 
 import gesl
 from gesl.cli.fit import fit
-from gesl.cli.imports import import_sparingly
+from gesl.cli.imports import defer, import_sparingly
 from gesl.cli.items import convert
 from gesl.cli.options import spread_options
 from gesl.cli.reproduce import reproduce
@@ -61,6 +61,8 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.argv[1:2] == ["predict"]:
         import_sparingly()
+    elif sys.argv[1:2] == ["app"]:
+        defer("scipy.stats")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     warnings.simplefilter("ignore", NoticeWarning)  # the commands and the pages give the notice itself

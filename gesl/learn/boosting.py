@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.tree import DecisionTreeRegressor
 
 from gesl.learn.large_margin import Margins
 from gesl.work import report
@@ -48,6 +47,8 @@ class FullTree(NamedTuple):
 
 def boost(points: Array, mapped: Array, classes: Array, k: int, count: int, depth: int, seed: int) -> list[FullTree]:
     """Trees from `points` to changes of their `mapped` places, for as long as held-back items gain by them."""
+    from sklearn.tree import DecisionTreeRegressor  # slow to import, and the explorer's start does without it
+
     rng = np.random.default_rng(seed)
     shuffled = np.lexsort((rng.random(len(classes)), classes))
     rank = np.arange(len(classes)) - np.searchsorted(classes, classes)

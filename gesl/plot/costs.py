@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from gesl.colours import BASELINE, GUIDE, LEARNED, MAGNITUDE, MISTAKE, SIGNED, faded
 from gesl.inspection.operations import CostView
 from gesl.kinds.base import Kind
-from gesl.plot.style import figure, literal
+from gesl.plot.style import figure, hovering, literal
 
 # The gap's row and column lie this far from the first symbol's, which sets them apart.
 _GAP_AT = -1.4
@@ -42,26 +42,21 @@ def cost_map(
     cells = go.Heatmap(x=edges, y=edges, z=spaced, xgap=1, ygap=1, hoverinfo="skip", **_colouring(view, values, show))
 
     # Heat maps report no clicks, so an unseen marker lies on each cell: on blank ones too, or a neighbour would answer.
-    filled = list(zip(*np.nonzero(np.ones((len(axis), len(axis)))), strict=True))
-    details = [
-        [
-            axis[i] * side + axis[j],
-            literal(cell_name(view, (axis[i], axis[j]), kind)) if i != j else "keep",
-            float(view.costs[axis[i], axis[j]]),
-            "" if view.seen is None else f"<br>Seen {view.seen[axis[i], axis[j]]:,} times",
-        ]
-        for i, j in filled
+    entries = [(row, column) for row in axis for column in axis]
+    texts = [
+        f"<b>{literal(cell_name(view, cell, kind)) if cell[0] != cell[1] else 'keep'}</b>: {view.costs[cell]:.3f}"
+        + ("" if view.seen is None else f"<br>Seen {view.seen[cell]:,} times")
+        for cell in entries
     ]
     unseen = {"marker": {"opacity": 0}}
     markers = go.Scatter(
-        x=[places[j] for _, j in filled],
-        y=[places[i] for i, _ in filled],
-        customdata=details,
+        x=np.tile(places, len(axis)),
+        y=np.repeat(places, len(axis)),
         mode="markers",
         marker={"size": 400 / len(axis), "symbol": "square", "opacity": 0, "color": LEARNED},
         selected=unseen,
         unselected=unseen,
-        hovertemplate="<b>%{customdata[1]}</b>: %{customdata[2]:.3f}%{customdata[3]}<extra></extra>",
+        **hovering([row * side + column for row, column in entries], texts),
     )
     plot = figure("To", "From", 440 if len(axis) < 14 else 560 if len(axis) < 30 else 680, [cells, markers])
     for cell in (cell for cell in chosen if {*cell} <= {*axis}):

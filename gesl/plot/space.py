@@ -9,9 +9,7 @@ import plotly.graph_objects as go
 from gesl.colours import BASELINE, GUIDE, MISTAKE, class_colour
 from gesl.inspection.space import Space, value_bands
 from gesl.kinds.base import Kind
-from gesl.plot.style import class_shape, figure, literal, scatter
-
-_HOVER = "%{customdata[1]}<br>Class: %{customdata[2]}<br>Predicted: %{customdata[3]}%{customdata[4]}<extra></extra>"
+from gesl.plot.style import class_shape, figure, hovering, literal, scatter
 
 
 def _shades(space: Space, column: str) -> tuple[np.ndarray, list[str]]:
@@ -41,11 +39,11 @@ def space_map(
         rows = np.flatnonzero(chosen).tolist()
         texts = ["Click to see it" if kind.is_pictured else literal(kind.text(space.items[row])) for row in rows]
         details = [
-            [row, text, names[space.classes[row]], names[predicted[row]], more[row]]
+            f"{text}<br>Class: {names[space.classes[row]]}<br>Predicted: {names[predicted[row]]}{more[row]}"
             for row, text in zip(rows, texts, strict=True)
         ]
-        parts = dict(zip("xyz", coordinates[rows].T.round(5).tolist(), strict=False))
-        parts |= {"customdata": details, "name": name, "mode": "markers", "hovertemplate": _HOVER}
+        parts = dict(zip("xyz", coordinates[rows].T.round(5), strict=False))
+        parts |= {"name": name, "mode": "markers", **hovering(rows, details)}
         if solid:
             symbol = {"star": "diamond", "circle-open": "circle-open"}.get(marker["symbol"], "circle")
             return go.Scatter3d(**parts, marker=marker | {"symbol": symbol, "size": marker["size"] / 3 + 1.5})
@@ -79,7 +77,11 @@ def space_map(
         }
         plot.update_layout(scene=scene | {"camera": {"eye": {"x": 1.75, "y": 1.75, "z": 1.1}}, "aspectmode": "cube"})
     if boundary:
-        plot.add_vrect(-1, 1, fillcolor=BASELINE, opacity=0.1, line_width=0, layer="below")
-        for score, dash in ((-1, "dash"), (0, "solid"), (1, "dash")):
-            plot.add_vline(score, line={"color": GUIDE, "dash": dash, "width": 1.5 if score else 2.5})
+        upright = {"yref": "y domain", "y0": 0, "y1": 1}  # `add_vline` takes several times as long
+        band = {"x0": -1, "x1": 1, "fillcolor": BASELINE, "opacity": 0.1, "line": {"width": 0}, "layer": "below"}
+        lines = (
+            {"type": "line", "x0": at, "x1": at, "line": {"color": GUIDE, "dash": dash, "width": 1.5 if at else 2.5}}
+            for at, dash in ((-1, "dash"), (0, "solid"), (1, "dash"))
+        )
+        plot.update_layout(shapes=[upright | shape for shape in (band | {"type": "rect"}, *lines)])
     return plot.update_yaxes(zeroline=False).update_xaxes(zeroline=False)

@@ -4,6 +4,7 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from gesl.edit.items import text_of
@@ -23,10 +24,19 @@ _WEBGL_POINTS = 2_000
 
 
 def literal(value: Any, limit: int = 60) -> str:
-    """A user's text or item, as Plotly will show it unchanged. Pass it in `customdata`, never inside a template."""
+    """A user's text or item, as Plotly will show it unchanged. Pass it as data, never inside a template."""
     text = text_of(value) if isinstance(value, list) else str(value)
     shown = text if len(text) <= limit else text[: limit - 1] + "…"
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def hovering(numbers: Sequence[int], texts: Sequence[str]) -> dict[str, Any]:
+    """Each marker's number, as its `customdata`, and its text. Plotly would take far longer to check nested lists."""
+    return {
+        "customdata": np.array(numbers, np.int32)[:, None],
+        "text": texts,
+        "hovertemplate": "%{text}<extra></extra>",
+    }
 
 
 def class_shape(index: int) -> str:

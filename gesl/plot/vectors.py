@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from sklearn.decomposition import PCA
 
 from gesl.colours import BASELINE, GUIDE, LEARNED, RIVALS, SIGNED, class_colour, faded
 from gesl.data.dataset import Dataset
@@ -129,6 +128,8 @@ def decision_regions(model: Classifier, data: Dataset) -> go.Figure:
 def _flat_scene(model: Classifier, points: np.ndarray, classes: np.ndarray, names: Sequence[str]) -> go.Figure:
     """To one scale on both axes, since distances are what it shows."""
     if points.shape[1] > 2:
+        from sklearn.decomposition import PCA  # slow to import
+
         points = PCA(2, svd_solver="full").fit_transform(points)
         names = ["Widest direction", "Second widest"]
     plot = _scene(model, np.pad(points, ((0, 0), (0, 2 - points.shape[1]))), classes, [*names, ""])

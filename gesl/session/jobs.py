@@ -22,6 +22,7 @@ def publish(result: Any) -> None:
     """From within a job's work: hand the page a result so far."""
     _running.job.result = result
     _running.job.updates += 1
+    _running.job.has_news.set()
 
 
 class Job:
@@ -34,7 +35,7 @@ class Job:
         self.refusal: InputError | None = None
         self.updates = 0
         self.cancelled = self.abandoned = False
-        self.ended = threading.Event()
+        self.ended, self.has_news = threading.Event(), threading.Event()
         self._work: Callable[[], Any] | None = work
         self._is_awaited, self._budget = is_awaited, limits
 
@@ -76,6 +77,7 @@ class Job:
         finally:
             self._work = None
             self.ended.set()
+            self.has_news.set()
 
     @property
     def stage(self) -> str:

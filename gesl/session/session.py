@@ -1,6 +1,7 @@
 """All that one user has chosen and trained. Pages read it, and change it only through its methods."""
 
 import hashlib
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,8 @@ from gesl.settings import AIMS, Setting
 from gesl.triaging.results import Triage
 from gesl.triaging.steps import triage
 
+# Work that nobody has asked for lets the page and the browser draw first.
+DRAWING_SECONDS = 0.8
 _VIEWS_SHARE = 0.015  # of the memory budget
 
 
@@ -38,6 +41,12 @@ def _parts_of(version: Version, seed: int) -> Parts:
     if SHARED.folder is not None:
         SHARED.folder.public.add(parts.key[0])
     return parts
+
+
+def _solve_ahead(requests: tuple[Request, ...], parts: Parts, pause: float) -> None:
+    time.sleep(pause)
+    for request in requests:
+        curve_for(request, parts)
 
 
 class Session:
@@ -243,7 +252,8 @@ class Session:
         work = partial(field_curves, companions, method, parts, aims)
         field = self.jobs.ensure("field", (*companions, method, *aims.items(), parts.key), work)
         if not field.active and (neighbours := self._neighbours()):
-            self.jobs.ensure("ahead", neighbours, lambda: len([curve_for(one, parts) for one in neighbours]), IDLE)
+            pause = 0 if self.is_sweeping else DRAWING_SECONDS
+            self.jobs.ensure("ahead", neighbours, partial(_solve_ahead, neighbours, parts, pause), IDLE)
 
     @property
     def dial(self) -> Setting | None:

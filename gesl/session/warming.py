@@ -76,6 +76,10 @@ async def warming_up(modules: tuple[str, ...], server: object) -> AsyncIterator[
     yield
 
 
+def is_importing() -> bool:
+    return _importing.locked()
+
+
 def wait_for_imports() -> None:
     """Two threads that import one package at once can be handed half of it."""
     with _importing:

@@ -62,4 +62,6 @@ def serve(start: Start, arguments: list[str]) -> None:
     from streamlit.web.cli import main
 
     os.environ[_START] = json.dumps(asdict(start))
+    # Fits bring threads of their own. BLAS's would spin after each small product, on the core that the browser needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     main(arguments, prog_name="streamlit")
