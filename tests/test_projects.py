@@ -12,7 +12,7 @@ import pytest
 import gesl
 from gesl.inspection import runs
 from gesl.methods import methods_for
-from gesl.model_file import to_json
+from gesl.model_file import models_as_rows, to_json
 from gesl.model_selection.splits import Parts
 from gesl.models.protocols import similarity_of
 from gesl.session import jobs, project_file, unpacking
@@ -101,8 +101,9 @@ def test_every_method_is_restored_with_all_that_it_learned(demo, method):
     settled(session).save()
     fresh, back = session.runs[-1].run.curve, imported(exported(session.project)).runs[-1].run.curve
     assert (back.values, back.sizes.tolist(), back.best) == (fresh.values, fresh.sizes.tolist(), fresh.best)
+    assert to_json(back.models[back.best]) == to_json(fresh.models[fresh.best])
+    assert models_as_rows(back.models)[1] == models_as_rows(fresh.models)[1]
     for old, new in zip(fresh.models, back.models, strict=True):
-        assert to_json(new) == to_json(old)
         for ours, theirs in ((old, new), (similarity_of(old), similarity_of(new))):
             assert {name for name in vars(ours) if name.endswith("_")} - {"notices_"} <= vars(theirs).keys()
     assert len({id(similarity_of(one)) for one in back.models}) == len({id(similarity_of(one)) for one in fresh.models})

@@ -101,6 +101,7 @@ def test_a_new_method_is_in_the_explorer(endings):
     assert "Endings reaches" in tab.go("compare").click("Run the study").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["strings", "trees", "vectors"])
 def test_every_method_trains_saves_and_predicts_from_the_command_line(kind, tmp_path, capsys):
     data = gesl.sample(gesl.demo("wine"), 60) if kind == "vectors" else of_kind(kind, 60, changes=3)

@@ -39,6 +39,7 @@ def logging_python(clone, status=0):
     return lambda: (clone / "log").read_text().splitlines()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["too old", "gone"])
 def test_a_venv_that_cannot_serve_is_replaced(clone, fault):
     python = stand_in(clone, f'exec "{sys.executable}" -c "import sys; sys.version_info = (3, 9, 18); $2"')

@@ -101,6 +101,7 @@ print(pandas.Series([1, 2]).sum(), scipy.stats.norm.cdf(0))
         assert loaded == "set()"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("suffix", "content"), [("nbi", b""), ("nbc", b""), ("nbc", b"\x80\x05junk")])
 def test_a_damaged_kernel_file_is_rebuilt(tmp_path, suffix, content):
     (tmp_path / "tiny.py").write_text("from gesl.jit import kernel\n\n@kernel\ndef twice(x):\n    return 2 * x\n")

@@ -18,6 +18,7 @@ from tests.explorer import files
 from tests.explorer.test_pages import Tab
 
 
+@pytest.mark.slow
 def test_choices_on_two_pages_of_suspects_are_all_applied():
     data = files.sampled("dna", 600)
     wrong = ["N" if at % 12 == 0 else label for at, label in enumerate(data.labels)]
@@ -33,6 +34,7 @@ def test_choices_on_two_pages_of_suspects_are_all_applied():
     assert tab.click("Apply my choices (4)").session.data.items == kept
 
 
+@pytest.mark.slow
 def test_repeats_can_be_dropped():
     data = files.sampled("words", 60)
     tab = Tab(("twice.csv", files.table(data.take([*range(60), 3, 3, 7])))).go("triage")

@@ -81,6 +81,7 @@ def test_the_plane_rings_the_items_that_epsilon_counts():
     assert len(ringed.x) / len(plane.classes) == plane_epsilon(plane.goodness, 0.1).data[1].y[0] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("beta", learning.PENALTIES)
 def test_more_pairs_never_lose_a_confusion_and_always_find_them_all(beta):
     train = misread_codes(40, 0)

@@ -105,6 +105,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_data_shows_on_every_page(name):
     tab = Tab(*AWKWARD[name])
@@ -117,6 +118,7 @@ def test_awkward_data_shows_on_every_page(name):
     assert re.search(outcome, tab.go("compare").click("Run the study").text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "address",
     [
@@ -195,6 +197,7 @@ def test_each_tested_model_takes_a_share_of_delta():
     assert float(re.search(r"at least (\S+)%", tab.text)[1]) < float(certified)
 
 
+@pytest.mark.slow
 def test_suspects_are_cleaned_and_that_is_undone():
     tab = Tab(files.words()).go("triage")
     before, worst = tab.session.data, tab.session.jobs.get("triage-0").result.suspects.ranked[:2]

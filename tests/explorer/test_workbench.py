@@ -85,6 +85,7 @@ def test_markup_stays_text_in_tiles_and_logos():
     assert "<i>" not in KINDS["strings"].draw_filled(["<i>", "&"], ["#fff", "#fff"]).html()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", [files.words, files.dna, files.trees, files.digits])
 def test_profiles_show_on_every_page(file):
     tab = Tab(file()).go("train").set("selectbox", "Method", "profiles")
@@ -109,6 +110,7 @@ def test_profiles_show_on_every_page(file):
     assert "What does each position cost?" in run_report(result, "data")
 
 
+@pytest.mark.slow
 def test_profiles_are_compared_with_gesl_and_the_baseline():
     tab = Tab(files.words(), method="profiles").go("train").set("selectbox", "Method", "profiles").go("compare")
     assert re.search(

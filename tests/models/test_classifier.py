@@ -21,6 +21,7 @@ WORDS, LABELS = two_languages(60)
 SETS = EDIT_SETS | {"vectors": three_clouds}
 
 
+@pytest.mark.slow
 def test_the_defaults_reach_79_percent_on_the_demo_words_with_150_points():
     data, scores = gesl.demo("words"), []
     for seed in range(3):

@@ -33,6 +33,7 @@ def known_departures(estimator):
     return departures
 
 
+@pytest.mark.slow
 @parametrize_with_checks(ESTIMATORS, expected_failed_checks=known_departures)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

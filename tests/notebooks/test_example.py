@@ -3,9 +3,11 @@
 import os
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 
+@pytest.mark.slow
 def test_every_cell_runs_and_shows_its_result(request, tmp_path, monkeypatch):
     root = request.config.rootpath
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")])))

@@ -41,6 +41,7 @@ def shown(value):
     return BeautifulSoup(DisplayFormatter().format(value)[0]["text/html"], "html5lib")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["pass", "import gesl.plot.costs, gesl.plot.triage", "import gesl.reports.run"])
 def test_the_names_are_functions_whatever_was_imported_first(first, request):
     code = f"""import sys, pkgutil, gesl
@@ -66,6 +67,7 @@ def test_the_cost_map_holds_the_costs():
     assert np.array_equal(drawn, np.where(costs.learned_, costs.costs_, np.nan), equal_nan=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "profiles"), MODELS)
 def test_votes_space_and_confusion_agree_with_the_model(name, profiles):
     model, (items, labels) = fitted(name, profiles), SETS[name]

@@ -33,6 +33,7 @@ def reversed_series(values):
     return pd.Series(list(values), INDEXES["reversed"](len(values)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "kind"), [(one.name, kind) for one in METHODS for kind in SETS if one.is_offered and kind in one.kinds]
 )

@@ -109,6 +109,7 @@ def test_the_verdict_on_pairings_reads_every_curve_at_the_alpha_that_it_names(wo
     assert re.findall(r"([\d.]+)%", comparison.verdict()) == [f"{drawn[one.method.name]:.1f}" for one in series]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("demo", "studies", "methods"),
     [

@@ -37,6 +37,7 @@ def test_a_ledger_redoes_only_what_is_missing(tmp_path):
     assert sorted(done) == [1, 2, 3]
 
 
+@pytest.mark.slow
 def test_a_stopped_run_resumes_to_the_same_report(tmp_path, capsys, monkeypatch):
     write_words(tmp_path / "words_wiktionary.csv", 200)
 

@@ -88,7 +88,7 @@ def test_no_fragments_are_kept_when_none_are_wanted():
 def test_the_path_holds_the_models_of_single_fits():
     items, labels = demo("digits", 100)
     path = gesl.ProfileClassifier(random_state=0).fit_path(items, labels, including=15)
-    assert path.values == [size for size, _ in path.predictions(items)] == [2, 4, 8, 12, 15, 20, 32]
+    assert path.values == [size for size, _ in path.predictions(items)] == [2, 4, 8, 12, 15, 20, 25]
     for step in (1, 4, 6):
         single = clone(path.model(step)).fit(items, labels)
         assert np.array_equal(single.decision_function(items), path.model(step).decision_function(items))

@@ -43,6 +43,7 @@ def write_csv(path, data, separator=","):
     return str(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["strings", "tokens", "trees", "bitmaps", "vectors"])
 def test_every_methods_script_gives_its_accuracy(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(folds, "MAX_TRAIN", 50)
@@ -96,6 +97,7 @@ def test_a_runs_script_gives_the_validation_accuracy_shown(kind, settings, tmp_p
         run_script(runs.Result(replace(trained, request=None), 0))
 
 
+@pytest.mark.slow
 def test_the_command_writes_json_a_report_and_a_script_that_runs(tmp_path, capsys):
     data, test = relabelled(strings(60, changes=5), {7: "class 0"}), strings(40, seed=1, changes=8)
     test = replace(test, labels=[label.upper() for label in test.labels])

@@ -149,6 +149,7 @@ def test_ties_are_called_ties(steps):
     assert standings["majority"] == "behind" and {standings["svm"], standings["linear"]} <= {"tied", "recommended"}
 
 
+@pytest.mark.slow
 def test_both_answers_come_out(monkeypatch):
     rng = np.random.default_rng(0)
     noise = ["".join(row) for row in rng.choice(list("abcdefgh"), (140, 30))]
@@ -165,6 +166,7 @@ def test_both_answers_come_out(monkeypatch):
     assert result.recommended.role != "linear" and result.comparison.answer.startswith("Yes.")
 
 
+@pytest.mark.slow
 def test_the_learning_curve_tells_a_rise_from_a_plateau():
     rising = triage(strings(240, classes=12, changes=7))
     assert rising.curve.answer.startswith("Yes.") and rising.curve.accuracies[-1] == rising.recommended.cv

@@ -105,7 +105,7 @@ def test_scikit_learn_can_search_it():
     [
         (["ab", "cd"], "rows of numbers"),
         ([[1, 2], [3]], "equally long"),
-        ([1.0, 2.0], "one row of numbers for each item"),
+        ([1.0, 2.0], "one row of numbers an item"),
         ([[1, 2], [3, np.inf]], "Item 1 has inf as feature 2"),
         ([[1, 2]], "two items or more"),
         ([[1, 2], [1, np.nan]], "are the same"),
