@@ -67,7 +67,7 @@ def test_a_project_that_was_just_named_is_exported_with_its_name(visit, tmp_path
 def test_a_typed_measurement_outlasts_another_tab_and_its_comma_is_read(visit):
     visitor = visit("try-it?demo=wine").sees("Prediction").settle()
     scores = [visitor.main.get_by_text("with a score of").inner_text()]
-    for text in ("1.5", "1,5"):
+    for text in ("11.5", "11,5"):
         type_in_cell(visitor, 0.04, 52, text)
         visitor.main.get_by_role("tab", name="A file of items").click()
         visitor.sees("with or without labels").settle().main.get_by_role("tab", name="One item").click()

@@ -1,5 +1,7 @@
 """From a table with several columns to a model in use, in a real browser."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -25,7 +27,7 @@ def test_columns_groups_a_threshold_and_a_new_file(visit, tmp_path):
     visitor.go("Scores").sees("By group").settle()
     visitor.main.get_by_role("slider", name="Name it from").press("ArrowLeft")
     visitor.click("Keep it with the model").sees("is predicted from a probability of 0.49 on").settle()
-    model = gesl.load(visitor.download("Model", tmp_path))
+    model = gesl.load(visitor.download(re.compile("Model$"), tmp_path))
     assert model.threshold_ == ("ebv", 0.49)
 
     visitor.go("Try it").sees("its share in the score").page.get_by_role("tab", name="A file of items").click()
