@@ -32,7 +32,7 @@ def strata_figure(strata: Sequence[Stratum], overall: float, *, with_commonest: 
             x=[one.commonest for one in strata], y=places, mode="markers", marker=tick, hovertemplate=hover
         )
     plot.add_vline(overall, line={"color": GUIDE, "dash": "dot", "width": 1})
-    names = named_ticks([f"{one.name[:18]} ({one.items:,})" for one in strata], 30)
+    names = named_ticks([f"{one.name[:22]} ({one.items:,})" for one in strata], 34)
     plot.update_yaxes(names, range=[max(rows, len(strata)) - 0.5, -0.5])
     return plot.update_xaxes(_SHARES).update_layout(showlegend=False)
 

@@ -23,6 +23,7 @@ SCREENS = {
 _PICTURE = """stage => [stage.innerText, [...stage.querySelectorAll('td')].map(cell => cell.className),
     [...stage.querySelectorAll('.js-plotly-plot')].map(plot => JSON.stringify(plot.data))]"""
 _SPILLS = """() => [...document.querySelectorAll('.katex-html, .grid, .stages img, .js-plotly-plot')]
+    .map(part => part.querySelector('.hm') ? part.closest('[data-testid=stElementContainer]') : part)  // it scrolls
     .some(part => part.getBoundingClientRect().right > innerWidth || part.getBoundingClientRect().left < 0)"""
 
 
