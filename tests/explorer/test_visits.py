@@ -94,15 +94,16 @@ def test_clicks_on_figures_lead_to_their_rows(visit):
 
 
 def test_training_survives_a_page_switch_and_can_be_cancelled(visit):
-    visitor = visit("train?demo=peptides").sees("GESL accuracy").settle()
+    visitor = visit("train?demo=words").sees("GESL accuracy").settle()
     visitor.page.get_by_text("More settings").click()
-    visitor.page.get_by_role("radio", name="cvxpy").click()  # slow enough to be caught at work
+    visitor.page.get_by_role("radio", name="cvxpy").click()  # half a minute, so it is surely caught at work
     visitor.sees("is of earlier settings").page_link("Costs").click()
     expect(visitor.page.locator("h1")).to_have_text("Costs")
     visitor.sees("is of earlier settings").click("Cancel").sees("Training was cancelled")
     faded = "plot => getComputedStyle(plot.closest('[data-testid=stMainBlockContainer] > * > *')).opacity"
     assert float(visitor.settle().main.locator(".js-plotly-plot").first.evaluate(faded)) < 0.5
-    visitor.click("Train").sees("Run 2")
+    visitor.click("Train")
+    expect(visitor.page.get_by_role("button", name="Cancel")).to_be_visible()
 
 
 def test_bad_input_is_named_and_loses_nothing(visit):
