@@ -67,7 +67,7 @@ def test_the_curves_are_scikit_learns():
     assert found.scores["auc"].value == pytest.approx(metrics.roc_auc_score(is_french, chances))
     reliability, (observed, claimed) = (
         found.probabilities.reliability(1),
-        calibration_curve(is_french, chances, n_bins=10),
+        calibration_curve(is_french, chances, n_bins=10, strategy="uniform"),
     )
     assert (reliability.observed, reliability.claimed) == (pytest.approx(observed), pytest.approx(claimed))
 
