@@ -1,9 +1,12 @@
+import json
 import os
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from gesl.cli import run
 
 # No test may touch the projects of whoever runs it.
 _HOME = tempfile.TemporaryDirectory()
@@ -18,3 +21,16 @@ def outside_data():
     if not os.environ.get("GESL_DATA"):
         pytest.skip("GESL_DATA does not name a folder of outside data")
     return Path(os.environ["GESL_DATA"])
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a line that must succeed. Gives what it printed, as JSON values if it was that, and its notices."""
+
+    def printed(line):
+        status = run(line.split())
+        out, err = capsys.readouterr()
+        assert status == 0, err
+        return [*map(json.loads, out.splitlines())] if "--json" in line or "convert" in line else out, err
+
+    return printed

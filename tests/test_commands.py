@@ -1,7 +1,6 @@
 """`gesl convert`, `gesl fit` and `gesl predict`, as a user runs them."""
 
 import csv
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -32,16 +31,9 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def command(capsys):
-    """Runs a line that must succeed, and gives the JSON values that it printed."""
-
-    def printed(line):
-        status = run(line.split())
-        out, err = capsys.readouterr()
-        assert status == 0, err
-        return [json.loads(one) for one in out.splitlines()] if "--json" in line or "convert" in line else out
-
-    return printed
+def command(command):
+    """Without the notices."""
+    return lambda line: command(line)[0]
 
 
 def test_fit_saves_the_very_model_that_it_scored(command):

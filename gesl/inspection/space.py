@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from gesl.data.dataset import Dataset
-from gesl.inspection.profiles import vote_space
+from gesl.inspection.profiles import VoteSpace, vote_space
 from gesl.kinds.numbers import meanings
 from gesl.learn.calibration import by_class
 from gesl.learn.path import class_scores
@@ -49,11 +49,16 @@ def _principal(points: np.ndarray, count: int, fitted: int | None = None) -> np.
     return np.pad(projected, ((0, 0), (0, count - len(axes))))
 
 
+def _vote_spaces(model: Any, items: Any) -> list[VoteSpace]:
+    """One for each class; of two classes, only the second's."""
+    labels = model.classes_.tolist()
+    return [vote_space(model, items, label) for label in (labels[1:] if len(labels) == 2 else labels)]
+
+
 def phi_of(model: Any, items: Any) -> np.ndarray:
     """Similarities, or votes, × items × points. There is one similarity, or one for each class."""
     if part_with(model, HasProfiles):
-        labels = model.classes_.tolist()
-        return np.array([vote_space(model, items, one).votes for one in (labels[1:] if len(labels) == 2 else labels)])
+        return np.array([one.votes for one in _vote_spaces(model, items)])
     similarities = similarities_to(model.similarity_, items, model.reasonable_items_)
     return similarities if similarities.ndim == 3 else similarities[None]
 
@@ -80,8 +85,7 @@ class Space:
         items = [*data.items, *model.reasonable_items_]
         classes = class_indices([*data.required_labels(), *model.reasonable_labels_.tolist()], model)
         if part_with(model, HasProfiles):
-            labels = model.classes_.tolist()
-            spaces = [vote_space(model, items, label) for label in (labels[1:] if len(labels) == 2 else labels)]
+            spaces = _vote_spaces(model, items)
             votes, scores = np.array([one.votes for one in spaces]), np.column_stack([one.scores for one in spaces])
             return cls(model, items, classes, len(data), votes, np.ones(votes.shape[::2]), scores, data)
         similarities = model.similarity_.similarity(items, model.reasonable_items_)

@@ -135,16 +135,13 @@ def changed_cost(shown: Shown) -> None:
         cost = st.slider("Its cost", 0.0, highest, learned, highest / 200, "%.3f", key=f"cost {cell} {learned}")
     changed = with_cost(model, view.symbol(cell[0]), view.symbol(cell[1]), cost)
     answers = computed("changed", (model, cell, cost), partial(changed.answers, held_out))
-    correct = matches(answers.predicted, labels := labels_for(model.classes_, held_out))
+    labels = labels_for(model.classes_, held_out)
+    correct, credits = matches(answers.predicted, labels), answers.credits(labels, result.measure)
     figures(
         ("As learned", f"{result.score:.1%}", f"in validation, at a cost of {learned:.3f}"),
-        (
-            "As changed",
-            f"{answers.credits(labels, result.measure).mean():.1%}",
-            f"in validation, at a cost of {cost:.3f}",
-        ),
+        ("As changed", f"{credits.mean():.1%}", f"in validation, at a cost of {cost:.3f}"),
         ("Put right", f"{(correct & ~result.correct).sum():,}", "validation items"),
         ("Made wrong", f"{(~correct & result.correct).sum():,}", "validation items"),
         colours=(LEARNED, RIVALS[0]),
     )
-    say(result.lead_of("The changed model", answers.credits(labels, result.measure), "the learned one"), "lead")
+    say(result.lead_of("The changed model", credits, "the learned one"), "lead")
