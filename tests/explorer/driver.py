@@ -168,11 +168,13 @@ class Visitor:
         )
 
     def click_on(self, mark):
-        """Plotly takes clicks on a layer above its marks."""
+        """Plotly clicks what it last hovered, and hovers late. So the pointer crosses no other mark on its way."""
         mark.scroll_into_view_if_needed()
         box = mark.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        self.page.mouse.move(x, y, steps=3)
+        self.page.mouse.move(0, 0)
+        expect(self.page.locator(".hovertext")).to_have_count(0)
+        self.page.mouse.move(x, y)
         expect(self.page.locator(".hovertext").first).to_be_attached()
         self.page.mouse.click(x, y)
         return self
