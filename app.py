@@ -7,7 +7,7 @@ import streamlit as st
 from gesl.paths import ASSETS, page_file
 from gesl.session.warming import is_importing, wait_for_imports, warming_up
 from gesl.ui.hosting import private_hosting
-from gesl.ui.preloading import preload_front_end
+from gesl.ui.preloading import plotly_route, preload_front_end
 
 # Each page's script, which is also its address, and its title. Pages have no icons, because Streamlit would fetch
 # them from Google for the browser's tab.
@@ -26,7 +26,6 @@ PAGES = {
         "lesson_positions": "7. Why one matrix cannot see positions",
     },
 }
-WITHOUT_MODEL = ("data", "triage", "compare", "projects")
 # What the first screen needs. It loads while the browser does.
 PRELOADED = ("gesl.ui.frame", "gesl.ui.workbench", "gesl.models.classifier", "gesl.learn.smooth")
 
@@ -48,12 +47,7 @@ def main() -> None:
     }
     page = st.navigation(groups, position="top")
     st.set_page_config(f"{page.title} · GESL Explorer", str(ASSETS / "icon.svg"), layout="wide")
-    address = page.url_path  # the default page's is empty
-    with_data = not address.startswith("lesson")
-    wants_model = with_data and address not in WITHOUT_MODEL
-    show_page(
-        page, with_data=with_data, wants_model=wants_model, wants_field=address in ("", "train"), is_first=not address
-    )
+    show_page(page)
 
 
-app = st.App(main, middleware=private_hosting(), lifespan=partial(warming_up, PRELOADED))
+app = st.App(main, routes=[plotly_route()], middleware=private_hosting(), lifespan=partial(warming_up, PRELOADED))

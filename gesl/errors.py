@@ -112,3 +112,7 @@ def check_flag(name: str, value: object) -> bool:
 
 def is_auto(value: object) -> bool:
     return isinstance(value, str) and value == "auto"
+
+
+def named_values(values: Iterable[tuple[str, object]]) -> str:
+    return ", ".join(f"{name} {f'{value:.4g}' if isinstance(value, float) else value}" for name, value in values)

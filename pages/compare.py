@@ -5,15 +5,14 @@ import streamlit as st
 from gesl.papers.comparison import compare
 from gesl.papers.design import rivals_of, studies_for
 from gesl.plot.comparison import accuracy_curves, size_curves
-from gesl.ui.blocks import chart, say, table_downloads, this_session
-from gesl.ui.controls import settings_controls
+from gesl.ui.blocks import EndOfPage, say, table_downloads, this_session
+from gesl.ui.charts import chart
 from gesl.ui.frame import heading, where_next
 from gesl.ui.progress import on_request
 from gesl.ui.vector_panels import metric_rivals
 
 session = this_session()
 heading("Compare", "One split can mislead. These are the paper's studies, repeated on your data with your settings.")
-settings_controls(session, with_path=False)
 parts, request, kind = session.parts, session.request.whole_path, session.data.kind
 studies = {study.title: study for study in studies_for(request.method, kind)}
 titles = [*studies, "All the metrics"] if session.data.features else list(studies)
@@ -26,7 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )  # fmt: skip
 if (study := studies.get(title)) is None:
     metric_rivals(parts, repeats)
-    st.stop()
+    raise EndOfPage
 say(study.question, "title")
 
 work = partial(compare, study.name, parts.without_test, request, rival=rival, repeats=repeats)

@@ -6,7 +6,8 @@ from gesl.inspection.guarantees import HeldOutPairs
 from gesl.models.costs import GESL
 from gesl.models.protocols import HasCosts, HasProfiles, part_with
 from gesl.plot.costs import pair_histogram
-from gesl.ui.blocks import chart, this_session
+from gesl.ui.blocks import this_session
+from gesl.ui.charts import chart
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.profile_panels import logo_explorer

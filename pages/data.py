@@ -8,7 +8,8 @@ from gesl.edit.alphabet import symbol_counts
 from gesl.errors import counted
 from gesl.kinds.drawings import bitmap
 from gesl.plot.data import distribution, symbol_frequencies
-from gesl.ui.blocks import Palette, chart, element, figures, in_address, notices, say, table, this_session
+from gesl.ui.blocks import EndOfPage, Palette, element, figures, in_address, notices, say, table, this_session
+from gesl.ui.charts import chart
 from gesl.ui.controls import seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.intake import class_editor, intake, reading_options
@@ -26,7 +27,7 @@ offer_pairs(session)
 reading_options(session)
 if session.draft is not None:  # the earlier data's figures would be taken for those of the files above
     st.button("Back to the earlier data", icon=":material/undo:", on_click=session.drop_draft)
-    st.stop()
+    raise EndOfPage
 
 data, parts, kind = session.data, session.parts, session.data.item_kind
 labels = data.required_labels()

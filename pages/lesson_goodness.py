@@ -3,13 +3,12 @@ import streamlit as st
 from gesl.colours import LEARNED
 from gesl.lessons.plane import CLUSTER_SIZE, WANTED_EPSILON, WANTED_GAMMA, Plane
 from gesl.plot.lessons import plane_epsilon, plane_items, plane_phi
-from gesl.ui.blocks import figures, say, selected_values
+from gesl.ui.blocks import figures, say
 from gesl.ui.lessons import lesson_chart, lesson_stage, lesson_title, question
 
 
-def toggle_star(key: str) -> None:
-    st.session_state["stars"] = sorted({*st.session_state["stars"]} ^ {*selected_values(st.session_state[key])})
-    st.session_state["clicks"] += 1
+def toggle_star(number: int) -> None:
+    st.session_state["stars"] = sorted({*st.session_state["stars"]} ^ {number})
 
 
 lesson_title("3. What makes a similarity good", ("lesson_learning", "4. What GESL learns"))
@@ -29,10 +28,7 @@ plane = Plane.with_points([number - 1 for number in chosen])
 
 left, right = picture.columns(2)
 with left:
-    # A new key drops the last click's selection, so that the same item can be clicked again.
-    key = f"plane {st.session_state.setdefault('clicks', 0)}"
-    plot = plane_items(plane, gamma)
-    lesson_chart("The plane: near is similar", plot, key, on_select=lambda: toggle_star(key), selection_mode="points")
+    lesson_chart("The plane: near is similar", plane_items(plane, gamma), "plane", on_click=toggle_star)
 if plane.goodness is None or plane.phi is None:
     with right:
         say("Choose a reasonable point of each colour.", "notice")

@@ -5,7 +5,8 @@ from gesl.inspection.space import PLOTTED_ITEMS, classifier_row, spread_out, tel
 from gesl.model_selection.splits import sample
 from gesl.models.protocols import HasPoints, HasProfiles, part_with
 from gesl.plot.space import space_map
-from gesl.ui.blocks import chart, element, in_address, say, table
+from gesl.ui.blocks import EndOfPage, element, in_address, say, table
+from gesl.ui.charts import selected_in
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.results import Shown, current_result, require_points
@@ -49,7 +50,7 @@ if view == POINTS:
 row = classifier_row(model, own)[0]
 if view == POINTS and len(picked) < 2:
     say("This view takes two or three points." + (" This model has only one." if len(points) < 2 else ""), "notice")
-    st.stop()
+    raise EndOfPage
 if view == POINTS and kind.is_pictured:
     st.html(
         element(
@@ -81,7 +82,9 @@ for column, (name, one) in zip(st.columns(2, gap="medium"), sides, strict=True):
             coordinates, axes = spread_out(coordinates), [axes[0], "Random: this space has one dimension"]
         plot = space_map(space, space.in_view(coordinates), axes, kind, boundary=view == ALONG, colour_by=colour_by)
         # A selection means nothing once the picture has changed.
-        if rows := chart(plot, f"space {name} {id(one)} {view} {row}", "rerun"):
+        if rows := selected_in(
+            plot, f"space {name} {id(one)} {view} {row} {picked} {columns.index(colour_by) if colour_by else None}"
+        ):
             selected[name] = space, sorted({int(index) for index in rows})
         if one is model:
             ours = space

@@ -8,7 +8,8 @@ from gesl.inspection.space import most_swayed, weighted_points
 from gesl.models.protocols import HasProfiles, part_with
 from gesl.models.vectors.sllc import SLLC
 from gesl.plot.training import size_by_lambda
-from gesl.ui.blocks import Markup, chart, element, in_address, say, table_downloads
+from gesl.ui.blocks import Markup, element, in_address, say, table_downloads
+from gesl.ui.charts import chart
 from gesl.ui.controls import pick_model
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.profile_panels import motif_table, profile_picture
@@ -66,8 +67,7 @@ st.caption(
 
 if result is not None and result.run.request and not has_profiles:
     section("Fewer points as λ grows", "Click a marker to choose its λ.")
-    choose = partial(pick_model, "path", result)
-    chart(size_by_lambda(result.run.curve, result.step), "path", choose, selection_mode="points")
+    chart(size_by_lambda(result.run.curve, result.step), "path", partial(pick_model, result))
 if result is not None and (has_profiles or (kind.has_edits and not kind.is_pictured)):
     motif_table(result, palette)
 with st.expander("Download the points"):

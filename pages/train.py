@@ -10,7 +10,8 @@ from gesl.models.costs import GESL
 from gesl.models.protocols import similarity_of
 from gesl.paths import page_file
 from gesl.plot.training import accuracy_by_size, confusion_matrix, convergence
-from gesl.ui.blocks import chart, figures, notices, say, this_session
+from gesl.ui.blocks import figures, notices, say, this_session
+from gesl.ui.charts import chart
 from gesl.ui.controls import pick_model
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.model_files import downloads, model_opener
@@ -40,7 +41,7 @@ figures(*cards, guess, colours=(LEARNED, LEARNED, BASELINE, BASELINE))
 say(result.verdict(), "lead")
 
 plot = accuracy_by_size(run.curve, [(run.baseline, BASELINE), *field_beside(Shown.of(result))], result.step)
-chart(plot, "sizes", partial(pick_model, "sizes", result), selection_mode="points")
+chart(plot, "sizes", partial(pick_model, result))
 st.caption(
     f"Each marker is one model: click it to choose it. The scores are on {len(validation):,} validation items. "
     "Those also chose among the models, so the scores lean a little high; the Guarantees page scores the test items."

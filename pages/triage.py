@@ -5,7 +5,7 @@ import streamlit as st
 from gesl.method import aims_in
 from gesl.reports.script import data_table, triage_script
 from gesl.reports.triage import triage_report
-from gesl.ui.blocks import Palette, download, notices, this_session
+from gesl.ui.blocks import EndOfPage, Palette, download, notices, this_session
 from gesl.ui.controls import aim_controls, seed_control
 from gesl.ui.frame import heading, section, where_next
 from gesl.ui.model_files import script_download
@@ -38,7 +38,7 @@ job = on_request(
     at_once=True,
 )
 if job is None or (result := job.result) is None:
-    st.stop()
+    raise EndOfPage
 
 palette = Palette(sorted(set(session.data.required_labels())), session.data.item_kind)
 notices([*(test.notices if test else ()), *result.notices])

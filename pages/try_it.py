@@ -8,7 +8,7 @@ from gesl.ui.prediction_panels import changed_cost, one_item
 from gesl.ui.results import current_model, require_points
 
 heading("Try it", "Give the model something new, and see why it answers as it does.")
-shown = current_model(with_dials=False)
+shown = current_model()
 if isinstance(shown.model, Votes):
     require_points(shown.model)
 

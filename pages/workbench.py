@@ -8,17 +8,14 @@ from gesl.models.protocols import HasCosts, HasMatrix, HasPoints, HasProfiles, p
 from gesl.settings import capitalised
 from gesl.ui import workbench as panels
 from gesl.ui.blocks import notices, say, this_session
-from gesl.ui.controls import settings_controls
 from gesl.ui.picks import current_pick
 from gesl.ui.results import Shown, field_beside, model_status
 
 session = this_session()
 with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="bench-head"):
     shown = model_status(session, fades_page=False)
-    # Before the sidebar, which reads the same work: if more of it arrives after this, the page is drawn anew.
     field = field_beside(shown) if shown else []
     panels.sweep_button(session)
-settings_controls(session, with_field=True)
 
 # Each panel takes the newest stage that it can draw.
 preview, kind = session.preview, session.data.item_kind

@@ -23,7 +23,7 @@ from gesl.cli.options import (
 from gesl.cli.pairs import fit_pairs, pair_lines
 from gesl.cli.using import breakdown_summary, print_lines, score_lines
 from gesl.countdown import foretell
-from gesl.errors import InputError, Notice, counted, located
+from gesl.errors import InputError, Notice, counted, located, named_values
 from gesl.method import Method, Settings
 from gesl.methods import method_named
 from gesl.paths import check_writable
@@ -230,8 +230,7 @@ def _print_summary(summary: Summary, found: "Evaluation | None", saved: list[Pat
         lines["Model size"] = f"{' and '.join(sizes)}, from {summary['train_items']:,} training items"
     if "trials" in summary:
         lines["Tuning"] = f"{summary['validation_accuracy']:.1%} over folds, from {counted(summary['trials'], 'trial')}"
-    settings = summary["settings"].items()
-    lines["Settings"] = ", ".join(f"{name} {f'{v:.4g}' if isinstance(v, float) else v}" for name, v in settings)
+    lines["Settings"] = named_values(summary["settings"].items())
     lines["Saved as"] = ", ".join(map(str, saved))
     print_lines(lines)
     if found is not None:

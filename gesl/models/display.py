@@ -1,6 +1,5 @@
 """How models and their explanations show themselves in a notebook."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gesl.colours import BASELINE, class_colour
 from gesl.edit.items import symbols_of
-from gesl.errors import counted, listed
+from gesl.errors import counted, listed, named_values
 from gesl.kinds import kind_named, kind_of
 from gesl.kinds.base import Kind
 from gesl.kinds.cards import Card
@@ -32,10 +31,6 @@ def shown_kind(model: Any) -> Kind:
     return kind_named(reading_in_use(model).kind)
 
 
-def _named(values: Iterable[tuple[str, object]]) -> str:
-    return ", ".join(f"{name} {f'{value:.4g}' if isinstance(value, float) else value}" for name, value in values)
-
-
 def model_bundle(model: Any, unfitted: dict[str, str]) -> dict[str, str]:
     """An unfitted model keeps scikit-learn's own display."""
     try:
@@ -50,7 +45,7 @@ def model_bundle(model: Any, unfitted: dict[str, str]) -> dict[str, str]:
         settings = model.settings_used().items()
     else:
         settings = [(name, getattr(model, f"{name}_", getattr(model, name, None))) for name in model.main_settings]
-    if shown := _named((name, value) for name, value in settings if value is not None):
+    if shown := named_values((name, value) for name, value in settings if value is not None):
         card.text(f"Settings: {shown}.")
     card.notes(model.notices_)
     if isinstance(model, HasPoints) and len(model.reasonable_points_):
@@ -83,7 +78,7 @@ def _costs(card: Card, costs: HasCosts, kind: Kind) -> None:
 
 def _prediction(told: Any, details: str) -> Card:
     card = Card(f"Predicted: {told.prediction}").text(details)
-    return card.text(f"By column: {_named(shares.items())}.") if (shares := told.columns) else card
+    return card.text(f"By column: {named_values(shares.items())}.") if (shares := told.columns) else card
 
 
 def votes_html(told: Any, model: Any) -> str:

@@ -18,11 +18,6 @@ class HasSimilarity(Protocol):
 
 
 @runtime_checkable
-class HasScores(Protocol):
-    def decision_function(self, X: Any) -> np.ndarray: ...
-
-
-@runtime_checkable
 class HasPath(Protocol):
     def fit_path(self, X: Any, y: Any, including: Any = None, groups: Any = None) -> ModelPath:
         """A model for each usual value of the setting that decides its size, and for the value `including`."""

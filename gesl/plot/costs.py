@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from gesl.colours import BASELINE, GUIDE, LEARNED, MAGNITUDE, MISTAKE, SIGNED, faded
 from gesl.inspection.operations import CostView
 from gesl.kinds.base import Kind
-from gesl.plot.style import figure, hovering, literal
+from gesl.plot.style import figure, literal
 
 # The gap's row and column lie this far from the first symbol's, which sets them apart.
 _GAP_AT = -1.4
@@ -16,6 +16,17 @@ _GAP_AT = -1.4
 
 def cell_name(view: CostView, cell: tuple[int, int], kind: Kind) -> str:
     return kind.operation_name(view.symbol(cell[0]), view.symbol(cell[1]))
+
+
+def _cell_text(view: CostView, cell: tuple[int, int], kind: Kind) -> str:
+    name = "keep" if cell[0] == cell[1] else literal(cell_name(view, cell, kind))
+    seen = "" if view.seen is None else f"<br>Seen {view.seen[cell]:,} times"
+    return f"<b>{name}</b>: {view.costs[cell]:.3f}{seen}"
+
+
+def _spaced(cells: np.ndarray, filler: float | str) -> np.ndarray:
+    """With a row and a column of `filler` after the gap's."""
+    return np.insert(np.insert(cells, 1, filler, axis=0), 1, filler, axis=1)
 
 
 def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, object]:
@@ -32,33 +43,23 @@ def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, objec
 def cost_map(
     view: CostView, axis: Sequence[int], kind: Kind, show: str = "cost", chosen: Iterable[tuple[int, int]] = ()
 ) -> go.Figure:
-    """`show` is "cost", "times seen" or "difference". A cell's `customdata` starts with its flat index."""
-    block, side = np.ix_(axis, axis), len(view.costs)
+    """`show` is "cost", "times seen" or "difference". A cell's `customdata` is its row and column."""
     values = np.log10(np.maximum(view.seen, 1)) if show == "times seen" and view.seen is not None else view.costs
-    values = np.where(view.learned, values, np.nan)[block]
+    values = np.where(view.learned, values, np.nan)[np.ix_(axis, axis)]
     places = [_GAP_AT, *range(len(axis) - 1)]
     edges = [_GAP_AT - 0.5, _GAP_AT + 0.5, *(place - 0.5 for place in range(len(axis)))]
-    spaced = np.insert(np.insert(values, 1, np.nan, axis=0), 1, np.nan, axis=1)
-    cells = go.Heatmap(x=edges, y=edges, z=spaced, xgap=1, ygap=1, hoverinfo="skip", **_colouring(view, values, show))
-
-    # Heat maps report no clicks, so an unseen marker lies on each cell: on blank ones too, or a neighbour would answer.
-    entries = [(row, column) for row in axis for column in axis]
-    texts = [
-        f"<b>{literal(cell_name(view, cell, kind)) if cell[0] != cell[1] else 'keep'}</b>: {view.costs[cell]:.3f}"
-        + ("" if view.seen is None else f"<br>Seen {view.seen[cell]:,} times")
-        for cell in entries
-    ]
-    unseen = {"marker": {"opacity": 0}}
-    markers = go.Scatter(
-        x=np.tile(places, len(axis)),
-        y=np.repeat(places, len(axis)),
-        mode="markers",
-        marker={"size": 400 / len(axis), "symbol": "square", "opacity": 0, "color": LEARNED},
-        selected=unseen,
-        unselected=unseen,
-        **hovering([row * side + column for row, column in entries], texts),
+    cells = go.Heatmap(
+        x=edges,
+        y=edges,
+        z=_spaced(values, np.nan),
+        customdata=_spaced(np.stack(np.meshgrid(axis, axis, indexing="ij"), axis=-1), 0),
+        text=_spaced(np.array([[_cell_text(view, (row, column), kind) for column in axis] for row in axis]), ""),
+        hovertemplate="%{text}<extra></extra>",
+        xgap=1,
+        ygap=1,
+        **_colouring(view, values, show),
     )
-    plot = figure("To", "From", 440 if len(axis) < 14 else 560 if len(axis) < 30 else 680, [cells, markers])
+    plot = figure("To", "From", 440 if len(axis) < 14 else 560 if len(axis) < 30 else 680, [cells])
     for cell in (cell for cell in chosen if {*cell} <= {*axis}):
         y, x = (places[list(axis).index(index)] for index in cell)
         plot.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"color": MISTAKE, "width": 3})

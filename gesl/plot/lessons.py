@@ -47,7 +47,7 @@ def _points(plane: Plane, places: np.ndarray, gamma: float, axes: list[str]) -> 
         plot.add_scatter(
             x=places[rows, 0].tolist(), y=places[rows, 1].tolist(), customdata=[[row + 1] for row in rows.tolist()],
             name=name, showlegend=bool(name), mode="markers", marker={"size": 10} | marker,
-            unselected={"marker": {"opacity": 1}}, hovertemplate="Item %{customdata[0]}<extra></extra>",
+            hovertemplate="Item %{customdata[0]}<extra></extra>",
         )  # fmt: skip
     return plot.update_layout(dragmode=False).update_xaxes(zeroline=False).update_yaxes(zeroline=False)
 
@@ -86,7 +86,7 @@ def weight_profiles(sparse: np.ndarray, dense: np.ndarray) -> go.Figure:
 
 def _matrix(view: CostView, axis: list[int], marked: Sequence[tuple[int, int]] = ()) -> go.Figure:
     plot = cost_map(view, axis, _STRINGS, chosen=marked)
-    plot.update_traces(colorbar={"title": {"text": ""}, "thickness": 10, "nticks": 4}, selector={"type": "heatmap"})
+    plot.update_traces(colorbar={"title": {"text": ""}, "thickness": 10, "nticks": 4})
     return plot.update_xaxes(title=None).update_yaxes(title=None)
 
 

@@ -95,7 +95,6 @@ def logo_figure(logo: Logo, kind: Kind, colour: str = LEARNED, marked: Iterable[
         f'<g font-family="DejaVu Sans, Verdana, sans-serif" font-weight="bold" font-size="100">{glyphs}</g>',
         max(width, 1),
     )
-    unseen = {"marker": {"opacity": 0}}
     # A picture reports no hover or click, so an unseen bar lies on each letter.
     bars = go.Bar(
         x=[first + at + 1 for at, *_ in letters],
@@ -105,8 +104,6 @@ def logo_figure(logo: Logo, kind: Kind, colour: str = LEARNED, marked: Iterable[
             [json.dumps([first + at, logo.symbols[s]]), literal(names[s]), weight] for at, s, _, weight in letters
         ],
         marker={"opacity": 0, "color": LEARNED},
-        selected=unseen,
-        unselected=unseen,
         width=1,
         hovertemplate="<b>%{customdata[1]}</b> at %{x}: %{customdata[2]:+.3f}<extra></extra>",
     )

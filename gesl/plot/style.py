@@ -13,7 +13,7 @@ _SHAPES = ("circle", "square", "triangle-up", "pentagon", "triangle-down", "hexa
 
 _TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000]
 LOG_AXIS = {"type": "log", "tickvals": _TICKS, "ticktext": list(map(str, _TICKS))}
-CONFIG = {
+CONFIG: dict[str, Any] = {
     "displaylogo": False,
     "showSendToCloud": False,
     "modeBarButtonsToRemove": ["sendDataToCloud", "autoScale2d", "zoomIn2d", "zoomOut2d"],

@@ -24,7 +24,6 @@ def _curve_trace(curve: ModelCurve, colour: str, dash: str, shape: str) -> go.Sc
         mode="lines+markers",
         line={"color": colour, "width": 2.5, "dash": dash},
         marker={"size": 8, "symbol": shape},
-        unselected={"marker": {"opacity": 1}},
         hovertemplate="%{y:.1%} with %{x} examples",
     )
 
@@ -57,7 +56,6 @@ def size_by_lambda(curve: ModelCurve, step: int) -> go.Figure:
         mode="lines+markers",
         line={"color": LEARNED, "width": 2.5},
         marker={"size": [16 if place == step else 7 for place in range(len(curve.values))], "opacity": 1},
-        unselected={"marker": {"opacity": 1}},
         hovertemplate="%{y} points at λ = %{x}<extra></extra>",
     )
     plot = figure("λ", "Reasonable points", 240, [trace])

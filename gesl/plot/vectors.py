@@ -13,7 +13,7 @@ from gesl.inspection.space import PLOTTED_ITEMS, class_indices
 from gesl.lessons.metrics import Neighbourhood, unit_ball
 from gesl.model_selection.splits import sample
 from gesl.models.base import Classifier
-from gesl.models.protocols import HasMatrix, HasPoints, HasScores
+from gesl.models.protocols import HasMatrix, HasPoints
 from gesl.models.vectors.sllc import SLLC
 from gesl.papers.metric_ranking import Ranking
 from gesl.plot import style
@@ -97,11 +97,8 @@ def decision_regions(model: Classifier, data: Dataset) -> go.Figure:
     room = 0.06 * np.where(np.ptp(items, axis=0) > 0, np.ptp(items, axis=0), 1)
     x, y = np.linspace(items.min(axis=0) - room, items.max(axis=0) + room, _GRID).T
     grid = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])
-    if isinstance(model, HasScores):
-        scores = model.decision_function(grid)
-        scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    else:
-        scores = (model.predict(grid)[:, None] == model.classes_).astype(float)
+    scores = model.decision_function(grid)
+    scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     regions, winners = [], scores.argmax(axis=1)
     for index in np.unique(winners).tolist():
         lead = scores[:, index] - np.delete(scores, index, axis=1).max(axis=1)

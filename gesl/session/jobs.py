@@ -13,6 +13,7 @@ from gesl.config import Budget, budget, current_budget
 from gesl.countdown import Countdown, counting_down
 from gesl.errors import InputError
 from gesl.session.shared import SHARED
+from gesl.session.warming import SERVER_ENDED
 from gesl.work import Cancelled, core_count, watch
 
 _running = threading.local()
@@ -72,7 +73,8 @@ class Job:
         except MemoryError:
             self.error = "The machine ran out of memory. Lower α, or use fewer or shorter items."
         except Exception as error:
-            logging.getLogger("gesl").exception("A job failed")
+            if not SERVER_ENDED.is_set():  # a Python that is closing refuses a job its threads
+                logging.getLogger("gesl").exception("A job failed")
             self.error = f"GESL Explorer itself failed ({type(error).__name__}). The server's log has the details."
         finally:
             self._work = None

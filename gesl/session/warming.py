@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
 
+SERVER_ENDED = threading.Event()
 _importing = threading.Lock()
 # A kernel's thread needs the GIL between calls. By default it would wait 5 ms each time that a page is being drawn.
 _SWITCH_SECONDS = 0.0005
@@ -73,7 +74,10 @@ async def warming_up(modules: tuple[str, ...], server: object) -> AsyncIterator[
     sys.setswitchinterval(_SWITCH_SECONDS)
     _importing.acquire()
     threading.Thread(target=_prepare, args=(modules,), daemon=True, name="gesl-imports").start()
-    yield
+    try:
+        yield
+    finally:
+        SERVER_ENDED.set()
 
 
 def is_importing() -> bool:

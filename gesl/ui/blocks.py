@@ -15,7 +15,6 @@ from gesl.errors import InputError
 from gesl.kinds.base import Kind
 from gesl.kinds.drawings import Drawing, Tiles
 from gesl.paths import ASSETS
-from gesl.plot.style import CONFIG
 from gesl.session.session import Session
 
 _MAX_CELL_LENGTH = 600
@@ -25,6 +24,10 @@ _ITEM_LENGTH, _VECTOR_LENGTH = 80, 24
 
 def this_session() -> Session:
     return cast(Session, st.session_state["session"])
+
+
+class EndOfPage(Exception):
+    """A page has no more to show. Unlike `st.stop`, this lets the frame around it be drawn."""
 
 
 class Markup(str):
@@ -148,19 +151,6 @@ def figures(*cards: tuple[str, str, str], colours: Sequence[str] = ()) -> None:
         for (name, value, detail), edge in zip(cards, edges, strict=False)
     )
     st.html(f'<div class="figures">{"".join(parts)}</div>')
-
-
-def chart(figure: Any, key: str, on_select: Callable[[], None] | str | None = None, **options: Any) -> list[Any]:
-    """Draws a figure. With `on_select`, gives the first `customdata` entry of each selected point."""
-    selecting: Any = on_select or "ignore"
-    event: Any = st.plotly_chart(figure, key=key, config=CONFIG, on_select=selecting, **options)
-    return selected_values(event) if on_select else []
-
-
-def selected_values(event: Any) -> list[Any]:
-    found = (point.get("customdata") for point in event["selection"]["points"])
-    # The browser sends a row of a typed array as an object with numbered keys.
-    return [data["0"] if isinstance(data, dict) else data[0] for data in found if data]
 
 
 def picker(markup: Markup, key: str, on_pick: Callable[[str], None]) -> None:

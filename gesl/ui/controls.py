@@ -1,5 +1,6 @@
 """The sidebar: the data, the method and its settings. The session holds the values, and the widgets mirror them."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -18,18 +19,25 @@ from gesl.ui.blocks import Palette, in_address, telling, this_session
 _MOST_SEGMENTS = 3
 
 
-def mirrored(widget: Callable[..., Any], key: str, value: Any, store: Callable[[Any], None], /, **options: Any) -> None:
-    """A widget that shows `value`, whoever set it, and hands the visitor's changes to `store`."""
-    if key in st.session_state and st.session_state[key] != value:
-        st.session_state[key] = value
-    # A widget that the browser draws late knows only its default, so the value must be that too.
+def mirrored(
+    widget: Callable[..., Any], name: str, value: Any, store: Callable[[Any], None], /, **options: Any
+) -> None:
+    """A widget that shows `value`, whoever set it, and hands the visitor's changes to `store`.
+
+    A value from elsewhere gets a new widget, and the old one is no longer heard. Otherwise a request that the browser
+    had already sent would bring the old value back, as if the visitor had chosen it.
+    """
+    counts = st.session_state.setdefault("replaced widgets", Counter())
+    if st.session_state.get(f"{name}-{counts[name]}", value) != value:
+        counts[name] += 1
+    key = f"{name}-{counts[name]}"
     if widget == st.selectbox:
         options["index"] = list(options["options"]).index(value)
     else:
         options.setdefault("default" if widget in (st.segmented_control, st.multiselect) else "value", value)
 
     def changed() -> None:
-        if st.session_state[key] != value:  # a widget that is being replaced may report what it was given
+        if key == f"{name}-{counts[name]}":
             telling(store)(st.session_state[key])
 
     widget(key=key, on_change=changed, **options)
@@ -81,8 +89,7 @@ def _control(session: Session, request: Request, setting: Setting, disabled: boo
             value, options["label"] = AUTO if chosen is None else chosen, f"{options['label']} *(auto)*"
         rest = st.session_state.get(f"rest of {key}")
         numbers = sorted({*setting.steps, *(one for one in (value, rest) if isinstance(one, int | float))})
-        # A new resting place gets a new widget, or the browser might report the old one as the visitor's choice.
-        widget, key = st.select_slider, f"{key}-{rest}"
+        widget = st.select_slider
         options["options"] = [*([AUTO] if setting.default == AUTO else []), *numbers, *setting.choices]
         options["format_func"] = setting.name_of
         if setting.default == AUTO:
@@ -136,13 +143,11 @@ def settings_controls(
             st.button("Reset the settings", on_click=session.reset, width="stretch")
 
 
-def pick_model(key: str, result: Result) -> None:
+def pick_model(result: Result, step: int, name: str) -> None:
     """A click on a marker of the result's own curve chooses that model."""
     request, curve = result.run.request, result.run.curve
-    for point in st.session_state[key]["selection"]["points"]:
-        step, name = point.get("customdata") or (0, None)
-        if name == curve.name and request and request.method.along:
-            this_session().change(**{request.method.along: curve.values[int(step)]})
+    if name == curve.name and request and request.method.along:
+        this_session().change(**{request.method.along: curve.values[step]})
 
 
 def class_choice(palette: Palette, key: str) -> int:

@@ -15,21 +15,20 @@ from gesl.plot.costs import cell_name, cost_map
 from gesl.ui.blocks import (
     Markup,
     Palette,
-    chart,
     element,
     figures,
     in_address,
     say,
-    selected_values,
     table,
     table_downloads,
     this_session,
     told_errors,
 )
+from gesl.ui.charts import chart
 from gesl.ui.controls import mirrored
 from gesl.ui.frame import section
 from gesl.ui.items import legend, script_markup, show_script
-from gesl.ui.picks import current_pick, set_pick
+from gesl.ui.picks import current_pick, on_edit, set_pick
 
 _RANKED = 40
 _EXAMPLE_PAIRS = 6
@@ -73,19 +72,8 @@ def cost_explorer(similarity: HasCosts, palette: Palette, data: Dataset, name: s
         table(("Edit", "Cost", "Seen")[: 2 if view.seen is None else 3], rows, 360 if len(view.alphabet) < 13 else 480)
     chosen = _chosen_cell(view, name) or next(iter(ranked), None)
     with heat:
-        key = f"{name} map"
-
-        def choose() -> None:
-            for flat in selected_values(st.session_state[key]):
-                if len({*(cell := divmod(int(flat), len(view.costs)))}) == 2:
-                    st.session_state[f"{name} cell"] = tuple(map(view.symbol, cell))
-
-        chart(
-            cost_map(view, view.axis(order, search), kind, show, [chosen] if chosen else []),
-            key,
-            choose,
-            selection_mode="points",
-        )
+        plot = cost_map(view, view.axis(order, search), kind, show, [chosen] if chosen else [])
+        chart(plot, f"{name} map", on_edit(view, lambda edit: st.session_state.update({f"{name} cell": edit})))
     hidden = f"The map shows {MAX_SHOWN} of {len(view.alphabet):,} symbols: those found, then the most used. "
     st.caption(
         f"{hidden if large else ''}The gap's row holds insertions, and its column deletions. Blank cells were not "

@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -10,12 +11,12 @@ from gesl.paths import ASSETS, page_file
 from gesl.session.session import Session
 from gesl.ui.address import write_address
 from gesl.ui.arrival import attend, save_visit
-from gesl.ui.blocks import say, told_errors
-from gesl.ui.controls import data_choice
+from gesl.ui.blocks import EndOfPage, say, told_errors
+from gesl.ui.controls import data_choice, settings_controls
 from gesl.ui.launch import Start, started_with
 from gesl.ui.projects import project_notices
 
-# Quick work is worth waiting for, and then so is its first stage: each drawing that is spared saves as long.
+# A quick first stage is worth waiting for, the more so with an earlier picture to look at: it spares a drawing.
 _QUICK_SECONDS = 0.35
 # What a bare address shows: data on which learning wins, and where one can see why.
 _OPENING = {"demo": "dna", "method": "profiles"}
@@ -24,20 +25,23 @@ _OPENING = {"demo": "dna", "method": "profiles"}
 def _advance(session: Session, **wanted: bool) -> None:
     field = session.jobs.get("field")
     if (job := session.advance(**wanted)) is not None and job.active:
-        job.ended.wait(_QUICK_SECONDS)
-        job.has_news.wait(_QUICK_SECONDS if session.earlier_result else 0)
+        job.has_news.wait(_QUICK_SECONDS * (2 if session.earlier_result else 1))
         session.advance(**wanted)
     if (started := session.jobs.get("field")) and started is not field:
         started.ended.wait(_QUICK_SECONDS)
 
 
-def show_page(page: Any, *, with_data: bool, wants_model: bool, wants_field: bool, is_first: bool) -> None:
+def show_page(page: Any) -> None:
     """The session moves on here and in widgets' callbacks, and never while a page is drawn."""
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
+    name = page.url_path or "workbench"  # the default page's address is empty
+    with_data = not name.startswith("lesson")
+    with_method = with_data and name not in ("data", "triage", "projects")
+    is_bare = name == "workbench" and not st.query_params and started_with().files == Start.files
     with budget(**started_with().budget):
-        session = attend(_OPENING if is_first and not st.query_params and started_with().files == Start.files else {})
-        _advance(session, wants_model=wants_model, wants_field=wants_field)
+        session = attend(_OPENING if is_bare else {})
+        _advance(session, wants_model=with_method and name != "compare", wants_field=name in ("workbench", "train"))
         save_visit(session)
         messages, session.messages = session.messages, []
         write_address(session)
@@ -47,8 +51,13 @@ def show_page(page: Any, *, with_data: bool, wants_model: bool, wants_field: boo
             for message in messages:
                 say(str(message), "error" if isinstance(message, InputError) else "notice")
             project_notices(session, with_offer=with_data)
-        with told_errors():
+        with suppress(EndOfPage), told_errors():
             page.run()
+        # Drawn by the frame, the controls stay through a page switch. Drawn last, they are never behind the page.
+        if with_method:
+            settings_controls(
+                session, with_path=name != "compare", with_field=name == "workbench", with_dials=name != "try-it"
+            )
 
 
 def heading(title: str, about: str) -> None:

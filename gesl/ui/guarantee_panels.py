@@ -24,7 +24,8 @@ from gesl.plot.guarantees import bound_by_items, goodness_curves
 from gesl.theory.goodness import landmarks_for_hinge, landmarks_for_margin
 from gesl.theory.sllc import SLLCBound
 from gesl.theory.stability import StabilityBound
-from gesl.ui.blocks import Markup, Palette, chart, figures, say, subscripted, table, this_session
+from gesl.ui.blocks import Markup, Palette, figures, say, subscripted, table, this_session
+from gesl.ui.charts import chart
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import section
 from gesl.ui.progress import on_request

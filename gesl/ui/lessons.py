@@ -10,7 +10,8 @@ from gesl.lessons.edits import Cell, EditTable
 from gesl.paths import page_file
 from gesl.plot.lessons import projected
 from gesl.settings import number_text
-from gesl.ui.blocks import Markup, chart, element
+from gesl.ui.blocks import Markup, element
+from gesl.ui.charts import chart
 
 _STAGE_HEIGHT = 375
 _ROOMY_LETTERS = 6

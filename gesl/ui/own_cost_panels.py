@@ -17,8 +17,8 @@ from gesl.plot.costs import cost_map
 from gesl.plot.training import accuracy_by_size
 from gesl.session.session import Session
 from gesl.session.versions import Origin, named_bytes
-from gesl.ui.blocks import chart, download, element, figures, notices, say
-from gesl.ui.controls import settings_controls
+from gesl.ui.blocks import download, element, figures, notices, say
+from gesl.ui.charts import chart
 from gesl.ui.cost_panels import operation_choice, script_playground
 from gesl.ui.frame import section
 from gesl.ui.intake import noted_upload
@@ -31,7 +31,6 @@ _SCRIPTS = {"shortest": "Price a shortest script, $e_G$", "cheapest": "Find the 
 
 def pinned_costs(session: Session) -> None:
     if "constraints" not in session.request.settings:
-        settings_controls(session)
         say("Rules are for the costs that GESL learns. Choose it in the sidebar.", "notice")
         return
     rules, kind = session.request.settings["constraints"] or (), session.data.item_kind

@@ -16,8 +16,8 @@ from gesl.session.session import Session
 from gesl.session.versions import Origin, Upload, named_bytes
 from gesl.triaging.pair_results import PairComparison
 from gesl.triaging.pairs import compare_pairs
-from gesl.ui.blocks import Markup, Palette, chart, download, marked, notices, say, table
-from gesl.ui.controls import settings_controls
+from gesl.ui.blocks import Markup, Palette, download, marked, notices, say, table
+from gesl.ui.charts import chart
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import section
 from gesl.ui.intake import noted_upload
@@ -63,7 +63,6 @@ def _reading_options(session: Session, upload: tuple[Upload, ...]) -> dict[str, 
 
 
 def from_pairs(session: Session) -> None:
-    settings_controls(session, with_path=False)
     label = "A table of pairs, such as misspellings and corrections. A third column may say which are alike."
     if not (upload := noted_upload(label, _UPLOAD)):
         return

@@ -1,12 +1,14 @@
 """The item, point or cost that was clicked. It lives in the page's address."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from gesl.inspection.links import Pick
+from gesl.inspection.links import Cost, Pick
+from gesl.inspection.operations import CostView
 
 
 def current_pick() -> Pick:
@@ -25,3 +27,13 @@ def set_pick(**parts: Any) -> None:
         st.query_params.pop("pick", None)
     else:
         st.query_params["pick"] = text
+
+
+def on_edit(view: CostView, choose: Callable[[Cost], None]) -> Callable[[int, int], None]:
+    """For a click on a cost map. Keeping a symbol is no edit, and so the diagonal is passed over."""
+
+    def clicked(row: int, column: int) -> None:
+        if row != column:
+            choose((view.symbol(row), view.symbol(column)))
+
+    return clicked

@@ -16,7 +16,8 @@ from gesl.models.explanation import Explanation
 from gesl.models.fixed import with_cost
 from gesl.models.protocols import HasCosts, HasProfiles, HasScripts, Votes, part_with
 from gesl.plot.votes import vote_waterfall
-from gesl.ui.blocks import Palette, chart, element, figures, notices, say, table, this_session
+from gesl.ui.blocks import Palette, element, figures, notices, say, table, this_session
+from gesl.ui.charts import chart
 from gesl.ui.cost_panels import operation_choice
 from gesl.ui.frame import section
 from gesl.ui.items import show_script

@@ -15,7 +15,8 @@ from gesl.inspection.runs import Result
 from gesl.kinds.drawings import fills_for
 from gesl.models.protocols import HasProfiles, part_with
 from gesl.plot.logos import logo_figure, logo_width, share_bars
-from gesl.ui.blocks import Markup, Palette, chart, element, in_address, pickable, picker, table, this_session
+from gesl.ui.blocks import Markup, Palette, element, in_address, pickable, picker, table, this_session
+from gesl.ui.charts import chart
 from gesl.ui.frame import section
 from gesl.ui.progress import computed
 from gesl.ui.results import Shown

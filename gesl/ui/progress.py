@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from gesl.session.jobs import FITS, STUDIES, Job
-from gesl.ui.blocks import say, this_session
+from gesl.ui.blocks import EndOfPage, say, this_session
 
 _POLL_SECONDS = 0.15
 _WAIT_SECONDS = 1.5
@@ -61,7 +61,7 @@ def computed(slot: str, key: object, work: Callable[[], Any]) -> Any:
         say(job.error, "error")
     else:
         st.button("Start again", key=f"restart-{slot}", on_click=session.jobs.drop, args=(slot,))
-    st.stop()
+    raise EndOfPage
 
 
 def so_far(job: Job | None, name: str, text: str) -> Any:

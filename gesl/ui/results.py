@@ -20,8 +20,7 @@ from gesl.models.estimator import settings_of
 from gesl.models.protocols import Capability, CountsWeights, HasPoints, part_with
 from gesl.paths import page_file
 from gesl.session.session import Opened, Session
-from gesl.ui.blocks import Markup, Palette, marked, say, subscripted, this_session
-from gesl.ui.controls import settings_controls
+from gesl.ui.blocks import EndOfPage, Markup, Palette, marked, say, subscripted, this_session
 from gesl.ui.progress import follow, so_far
 
 
@@ -68,15 +67,14 @@ def current_result() -> tuple[Result, Palette]:
     if shown.result is None:
         say("This page needs the data that the opened model was trained on. Load it, or close the model.", "notice")
         st.page_link(page_file("data"), label="Choose the data")
-        st.stop()
+        raise EndOfPage
     return shown.result, shown.palette
 
 
-def current_model(*, with_dials: bool = True) -> Shown:
+def current_model() -> Shown:
     shown = model_status(this_session(), fades_page=True)
-    settings_controls(this_session(), with_dials=with_dials)
     if shown is None:
-        st.stop()
+        raise EndOfPage
     return shown
 
 
@@ -135,14 +133,14 @@ def require(model: object, capability: type[Capability], lack: str) -> Capabilit
     """Ends the page here if the model, as the sentence `lack` says, has nothing for it."""
     if (part := part_with(model, capability)) is None:
         say(f"{lack} Choose another method in the sidebar, such as the first.", "notice")
-        st.stop()
+        raise EndOfPage
     return part
 
 
 def require_points(model: Any) -> Any:
     if not len(require(model, HasPoints, "This method has no reasonable points.").reasonable_points_):
         say(f"At λ = {model.lam_:g} no item gets a weight, so there is nothing to show. Lower λ.", "notice")
-        st.stop()
+        raise EndOfPage
     return model
 
 

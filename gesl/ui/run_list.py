@@ -13,7 +13,8 @@ from gesl.plot.costs import cost_map
 from gesl.plot.training import accuracy_by_size
 from gesl.session.project import Filed
 from gesl.session.session import Session
-from gesl.ui.blocks import Markup, chart, marked, say, table
+from gesl.ui.blocks import Markup, marked, say, table
+from gesl.ui.charts import chart
 from gesl.ui.results import settings_text, size_text
 
 

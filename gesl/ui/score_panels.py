@@ -11,7 +11,8 @@ from gesl.inspection.evaluation import Evaluation, evaluate, weakest_of
 from gesl.inspection.runs import Result
 from gesl.plot.scores import precision_figure, reliability_figure, roc_figure, strata_figure
 from gesl.settings import capitalised
-from gesl.ui.blocks import Palette, chart, figures, in_address, notices, say, this_session
+from gesl.ui.blocks import Palette, figures, in_address, notices, say, this_session
+from gesl.ui.charts import chart
 from gesl.ui.frame import section
 from gesl.ui.progress import computed
 

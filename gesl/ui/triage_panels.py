@@ -16,7 +16,8 @@ from gesl.plot.triage import curve_figure, methods_figure, suspects_figure
 from gesl.session.session import Session
 from gesl.session.versions import Origin, named_bytes
 from gesl.triaging.results import Evidence, Ref, Suspect, Triage
-from gesl.ui.blocks import Palette, chart, element, say, table, table_downloads, telling, this_session, told_errors
+from gesl.ui.blocks import Palette, element, say, table, table_downloads, telling, this_session, told_errors
+from gesl.ui.charts import chart
 from gesl.ui.controls import mirrored
 from gesl.ui.intake import noted_upload
 from gesl.ui.score_panels import breakdown_panel

@@ -7,7 +7,8 @@ import streamlit as st
 from gesl.plot.tuning import landscape
 from gesl.session.session import Session
 from gesl.tuning.tune import tune
-from gesl.ui.blocks import Markup, chart, notices, say
+from gesl.ui.blocks import Markup, notices, say
+from gesl.ui.charts import chart
 from gesl.ui.progress import on_request
 from gesl.ui.results import settings_text
 

@@ -12,7 +12,8 @@ from gesl.models.protocols import HasMatrix
 from gesl.models.vectors.sllc import SLLC
 from gesl.papers.metric_ranking import rank_metrics
 from gesl.plot.vectors import decision_regions, matrix_map, metric_ranking, space_after, space_before
-from gesl.ui.blocks import chart, notices, say, table_downloads
+from gesl.ui.blocks import notices, say, table_downloads
+from gesl.ui.charts import chart
 from gesl.ui.controls import class_choice
 from gesl.ui.frame import section
 from gesl.ui.progress import on_request

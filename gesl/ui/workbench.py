@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -35,23 +35,11 @@ from gesl.plot.training import accuracy_by_size
 from gesl.plot.vectors import decision_regions, matrix_map
 from gesl.session.session import Session
 from gesl.theory.certificate import SIGNIFICANCE
-from gesl.ui.blocks import (
-    Markup,
-    Palette,
-    chart,
-    element,
-    figures,
-    marked,
-    pickable,
-    picker,
-    say,
-    selected_values,
-    this_session,
-    told_errors,
-)
+from gesl.ui.blocks import Markup, Palette, element, figures, marked, pickable, picker, say, this_session, told_errors
+from gesl.ui.charts import chart
 from gesl.ui.controls import pick_model
 from gesl.ui.items import script_markup
-from gesl.ui.picks import set_pick
+from gesl.ui.picks import on_edit, set_pick
 from gesl.ui.profile_panels import profile_picture
 from gesl.ui.results import Shown, fade, size_text
 
@@ -62,16 +50,8 @@ _SHORT_LOGO = 600
 _SWEEP_SECONDS = 1.2
 
 
-def _pick_letter(point: int, letter: str) -> None:
+def _pick_letter(point: int, letter: str, *_: Any) -> None:
     set_pick(point=point, cost=json.loads(letter))
-
-
-def _on_click(key: str, pick: Callable[[Any], None]) -> Callable[[], None]:
-    def clicked() -> None:
-        for value in selected_values(st.session_state[key])[-1:]:
-            pick(value)
-
-    return clicked
 
 
 def _steady(name: str, low: float, high: float) -> list[float]:
@@ -87,8 +67,9 @@ def _steady(name: str, low: float, high: float) -> list[float]:
 def panel(name: str, title: str, page: str, is_outdated: bool = False) -> Iterator[None]:
     with st.container(key=f"panel-{name}", gap=None), told_errors():
         st.page_link(page_file(page), label=f"**{title}** ›")
-        if is_outdated:
-            fade()
+        with st.empty():  # always there, so that the figure keeps its place and is not built anew
+            if is_outdated:
+                fade()
         yield
 
 
@@ -122,11 +103,10 @@ def cost_panel(costs: HasCosts, kind: Kind, marks: Marks) -> None:
     plot = cost_map(view, axis, kind, chosen=cells).update_layout(height=_HEIGHT, xaxis_title=None)
     if len(axis) <= len(view.alphabet):
         plot.update_yaxes(title={"text": f"From (the {len(axis) - 1} commonest)"})
-    plot.update_traces(zmax=_steady("costs", 0, plot.data[0].zmax)[1], selector={"type": "heatmap"})
+    plot.update_traces(zmax=_steady("costs", 0, plot.data[0].zmax)[1])
     if len(axis) > 12:
         plot.update_yaxes(tickfont_size=11).update_xaxes(tickfont_size=12)
-    pick = _on_click("bench costs", lambda flat: set_pick(cost=[*map(view.symbol, divmod(int(flat), len(view.costs)))]))
-    chart(plot, "bench costs", pick, selection_mode="points")
+    chart(plot, "bench costs", on_edit(view, lambda edit: set_pick(cost=edit)))
 
 
 def vector_panel(shown: Shown, matrix: Any) -> None:
@@ -179,8 +159,7 @@ def logo_panel(shown: Shown, marks: Marks) -> None:
             )
             plot.update_layout(height=_HEIGHT if is_short else _HEIGHT // len(logos[:2]), margin={"t": 4, "b": 0})
             plot.update_yaxes(title={"text": f"for {literal(one.label, 12)}"}, showticklabels=False)
-            pick = _on_click(key := f"bench logo {place}", partial(_pick_letter, one.point))
-            chart(plot, key, pick, selection_mode="points")
+            chart(plot, f"bench logo {place}", partial(_pick_letter, one.point))
 
 
 def accuracy_panel(result: Result, field: list[tuple[ModelCurve, str]]) -> None:
@@ -206,7 +185,7 @@ def accuracy_panel(result: Result, field: list[tuple[ModelCurve, str]]) -> None:
         )
         st.html(f'<table class="standings">{"".join(lines)}{guess}</table>')
         plot.update_layout(height=_HEIGHT - 120, showlegend=False, margin={"t": 6, "b": 0})
-        chart(plot, "bench sizes", partial(pick_model, "bench sizes", result), selection_mode="points")
+        chart(plot, "bench sizes", partial(pick_model, result))
 
 
 def space_panel(shown: Shown, marks: Marks) -> None:
@@ -224,11 +203,11 @@ def space_panel(shown: Shown, marks: Marks) -> None:
         )
 
     def pick(row: int) -> None:
-        set_pick(**{"item": int(row)} if row < space.held_out else {"point": int(row) - space.held_out})
+        set_pick(**{"item": row} if row < space.held_out else {"point": row - space.held_out})
 
     plot.update_traces(name="Point", selector={"name": "Reasonable point"})  # so that the legend takes fewer lines
     plot.update_layout(height=_HEIGHT, legend={"font": {"size": 12}, "entrywidth": 0}, margin={"b": 0})
-    chart(plot, "bench space", _on_click("bench space", pick), selection_mode="points")
+    chart(plot, "bench space", pick)
 
 
 def point_panel(shown: Shown, marks: Marks) -> None:

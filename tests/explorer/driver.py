@@ -25,7 +25,8 @@ _GROUPS = {
 }
 _IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1, .st-key-bench-head')
-    && !document.querySelector('[class*=st-key-progress], [data-testid=stSkeleton], [data-stale=true]')"""
+    && !document.querySelector('[class*=st-key-progress], [data-testid=stSkeleton], [data-stale=true]')
+    && !document.querySelector('.chart[aria-busy=true]')"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -83,6 +84,11 @@ def chromium():
             yield browser
         finally:
             browser.close()
+
+
+def _centre(mark):
+    box = mark.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 class Visitor:
@@ -168,10 +174,21 @@ class Visitor:
         )
 
     def click_on(self, mark):
-        """Plotly clicks what it last hovered, and hovers late. So the pointer crosses no other mark on its way."""
         mark.scroll_into_view_if_needed()
-        box = mark.bounding_box()
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return self._click_at(*_centre(mark))
+
+    def click_cell(self, source, target):
+        """Of the first cost map, by the names on its axes."""
+        plot = self.main.locator(".js-plotly-plot").filter(has=self.page.locator(".hm")).first
+        row, column = (
+            plot.locator(ticks).get_by_text(name, exact=True)
+            for ticks, name in ((".ytick", source), (".xtick", target))
+        )
+        row.scroll_into_view_if_needed()
+        return self._click_at(_centre(column)[0], _centre(row)[1])
+
+    def _click_at(self, x, y):
+        """Plotly clicks what it last hovered, and hovers late. So the pointer crosses no other mark on its way."""
         self.page.mouse.move(0, 0)
         expect(self.page.locator(".hovertext")).to_have_count(0)
         self.page.mouse.move(x, y)

@@ -1,7 +1,6 @@
 """A page's words agree with its figures and with other pages, and its buttons do what they say."""
 
 import base64
-import json
 import math
 import re
 from dataclasses import replace
@@ -99,7 +98,7 @@ def test_a_pair_of_trees_colours_the_chosen_edit_alone():
 def test_wines_matrix_opens_on_its_measurements():
     tab = Tab(demo="wine").go("costs")
     assert tab.session.result.model.similarity_.kernel_pca_
-    names = json.loads(tab.app.get("plotly_chart")[0].proto.spec)["layout"]["yaxis"]["ticktext"]
+    names = tab.figures[0]["layout"]["yaxis"]["ticktext"]
     assert names[:3] == list(tab.session.data.features[:3])
 
 

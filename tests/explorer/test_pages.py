@@ -1,6 +1,7 @@
 """Every page's script, without a browser: quick enough for awkward data and for each control."""
 
 import html
+import json
 import re
 import time
 
@@ -54,6 +55,11 @@ class Tab:
     def set(self, kind, label, value):
         self.widget(kind, label).set_value(value)
         return self.settle()
+
+    @property
+    def figures(self):
+        charts = [one.proto for one in self.app.get("bidi_component") if one.proto.component_name == "chart"]
+        return [json.loads(json.loads(chart.json)["figure"]) for chart in charts]
 
     @property
     def text(self):

@@ -70,10 +70,9 @@ def test_a_link_carries_the_theorem_the_margin_and_the_class(visit):
 
 def test_a_blank_cell_does_not_pick_its_neighbour_and_a_chosen_one_is_in_the_link(visit):
     visitor = visit("costs?demo=peptides").sees("Where is an edit used?").settle()
-    cells, marked = visitor.main.locator(".js-plotly-plot .point"), visitor.main.locator(".step.marked").first
-    visitor.click_on(cells.nth(1))
+    marked = visitor.click_cell("gap", "A").main.locator(".step.marked").first
     expect(marked).to_have_text("–A")
-    visitor.settle().click_on(cells.last).settle()  # on the diagonal
+    visitor.settle().click_cell("C", "C").settle()
     assert marked.text_content() == "–A"
     expect(visit(visitor.page.url.split("/", 3)[3]).main.locator(".step.marked").first).to_have_text("–A")
 
@@ -85,7 +84,7 @@ def test_clicks_on_figures_lead_to_their_rows(visit):
     expect(visitor.page).to_have_url(re.compile("lam="))
     assert int(visitor.settle().figure("GESL size")) < largest / 4
 
-    visitor.go("Costs").click_on(visitor.main.locator(".js-plotly-plot .point").nth(1))
+    visitor.go("Costs").click_cell("gap", "a")
     expect(visitor.main.locator(".step.marked").first).to_have_text("–a")
     visitor.go("ϕ-space").click_on(visitor.main.locator(".js-plotly-plot .point").first)
     visitor.sees("1 item selected under GESL").settle().main.locator("[data-title='Lasso Select']").first.click()
@@ -181,12 +180,46 @@ def test_a_pick_on_the_workbench_marks_the_other_views_and_is_in_the_link(visit)
         visit(visitor.page.url.split("/", 3)[3]).sees("1 item").settle().main.locator(".bench.picked").inner_text()
         == script
     )
-    visitor.click_on(visitor.main.locator(".st-key-panel-costs .js-plotly-plot .point").nth(1))
+    visitor.click_cell("gap", "A")
     expect(visitor.main.locator(".bench.picked .step.marked").first).to_have_text("–A")
 
 
+def test_a_second_click_on_a_cost_lets_go_of_it(visit):
+    visitor = visit("?demo=peptides").sees("Click an item").settle().click_cell("gap", "A")
+    expect(visitor.main.locator(".bench.picked")).to_be_visible()
+    visitor.settle().click_cell("gap", "A").sees("Click an item")
+
+
+def test_figures_change_in_place_and_the_sliders_outlast_a_page_switch(visit):
+    visitor = visit("?demo=peptides&beta=0.001").sees("Click an item").settle()
+    figures, slider = visitor.main.locator(".js-plotly-plot").element_handles(), visitor.knob("beta").element_handle()
+    first = [figure.inner_html() for figure in figures]
+    visitor.nudge("beta", "PageUp").sees("Run 2").settle()
+    assert [figure.evaluate("figure => figure.isConnected") for figure in figures] == [True] * 3
+    assert all(figure.inner_html() != before for figure, before in zip(figures, first, strict=True))
+    assert visitor.go("Costs") and slider.evaluate("slider => slider.isConnected")
+
+
+def test_a_figure_follows_the_theme_and_the_window(visit):
+    visitor = visit("costs?demo=peptides", color_scheme="light").sees("Where is an edit used?").settle()
+    drawing = visitor.main.locator(".main-svg").first
+    expect(drawing).to_have_css("background-color", "rgb(255, 255, 255)")
+    width = drawing.get_attribute("width")
+    visitor.page.set_viewport_size({"width": 1100, "height": 720})
+    expect(drawing).not_to_have_attribute("width", width)
+    visitor.page.emulate_media(color_scheme="dark")
+    expect(drawing).to_have_css("background-color", "rgb(20, 20, 27)")
+
+
+def test_a_click_in_the_goodness_lesson_gives_a_star_and_takes_it_away(visit):
+    visitor = visit("lesson-goodness").sees("With 2 points").settle()
+    for points in (3, 2):
+        visitor.click_on(visitor.main.locator(".js-plotly-plot .point").nth(5)).sees(f"With {points} points").settle()
+
+
 def test_a_sweep_moves_on_by_itself_until_it_is_stopped(visit):
-    visitor = visit("?demo=peptides&beta=0.001").sees("Run 1").click("Sweep β").sees("Run 3").click("Stop")
+    visitor = visit("?demo=peptides&beta=1e-07").sees("Run 1").click("Sweep β")
+    visitor.sees(re.compile("Run [3-9]")).click("Stop")
     expect(visitor.settle().page.get_by_role("button", name="Sweep β")).to_be_visible()
 
 

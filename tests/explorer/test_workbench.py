@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 
 import gesl
 from gesl.inspection.links import Marks, Pick, marks_for
@@ -149,3 +150,10 @@ def test_the_next_steps_of_the_dial_are_solved_ahead_and_a_sweep_ends(monkeypatc
             break
         session.sweep()
     assert swept == [0.1, 0.3, 1, 3]
+
+
+def test_a_request_that_was_already_sent_does_not_undo_a_step_of_the_sweep():
+    tab = Tab(beta="0.001").go("workbench")
+    sent = WidgetStates(widgets=[slider._widget_state for slider in tab.app.select_slider])
+    tab.click("Sweep").app._run(sent)
+    assert tab.session.request.settings["beta"] == 0.003 and tab.session.is_sweeping
