@@ -13,7 +13,7 @@ function templateOf(holder) {
   );
   const font = { color: text, family, size: 12 };
   const rule = "rgba(138, 143, 152, .2)";
-  const axis = { gridcolor: rule, zerolinecolor: rule, tickcolor: rule };
+  const axis = { gridcolor: rule, zerolinecolor: rule, ticks: "", title: { font: { size: 14 } } };
   return {
     layout: {
       font,
@@ -44,7 +44,8 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
       const figure = JSON.parse(data.figure);
       const config = { ...data.config, modeBarButtonsToAdd: [FULL_SCREEN] };
       const clickmode = data.reports === "selection" ? "event+select" : "event";
-      await Plotly.react(plot, figure.data, { ...figure.layout, ...look, clickmode }, config);
+      // A zoom or a selection lasts as long as the figure does, whatever its size and theme.
+      await Plotly.react(plot, figure.data, { ...figure.layout, ...look, clickmode, uirevision: data.figure }, config);
       for (const event of ["click", "selected", "deselect"]) plot.removeAllListeners(`plotly_${event}`);
       if (data.reports === "click") {
         plot.on("plotly_click", ({ points }) => setTriggerValue("clicked", detailsOf(points)));

@@ -30,7 +30,11 @@ def _spaced(cells: np.ndarray, filler: float | str) -> np.ndarray:
 
 
 def _colouring(view: CostView, values: np.ndarray, show: str) -> dict[str, object]:
-    bar: dict[str, object] = {"thickness": 12, "outlinewidth": 0, "title": {"text": show.capitalize(), "side": "right"}}
+    bar: dict[str, object] = {
+        "thickness": 12,
+        "outlinewidth": 0,
+        "title": {"text": show.capitalize(), "side": "right", "font": {"size": 14}},
+    }
     reach = float(np.nanmax(np.abs(values), initial=0)) or 1
     if show == "difference":
         return {"colorscale": list(SIGNED), "zmin": -reach, "zmax": reach, "colorbar": bar}

@@ -173,7 +173,7 @@ def accuracy_panel(result: Result, field: list[tuple[ModelCurve, str]]) -> None:
     )
     plot = accuracy_by_size(run.curve, others[::-1], result.step)
     every = [curve.scores[curve.best] for curve in (run.curve, *(curve for curve, _ in others))]
-    plot.update_yaxes(range=_steady("accuracy", min(every) - 0.12, min(1.005, max(every) + 0.03)), title=None, nticks=5)
+    plot.update_yaxes(range=_steady("accuracy", min(every) - 0.12, min(1.02, max(every) + 0.03)), title=None, nticks=5)
     plot.update_xaxes(range=np.log10(_steady("size", 0.85, 1.2 * max(max(trace.x, default=1) for trace in plot.data))))
     plot.update_xaxes(
         tickvals=[1, 10, 100, 1_000], ticktext=["1", "10", "100", "1000"], title={"standoff": 6, "font": {"size": 13}}
