@@ -93,10 +93,9 @@ def _visiting(browser: Any, url: str) -> Iterator[Visitor]:
 
 
 def _pause(server: Server) -> None:
-    """Until the server has done all that it does unasked."""
-    process = psutil.Process(server.process.pid)
-    time.sleep(DRAWING_SECONDS)
-    while process.cpu_percent(0.5) > 10 or any(one.status() != psutil.STATUS_ZOMBIE for one in process.children()):
+    """Until the server has done all that it does unasked. It rests before that work, so a short lull is no end."""
+    process, lull = psutil.Process(server.process.pid), DRAWING_SECONDS + 0.5
+    while process.cpu_percent(lull) > 5 or any(one.status() != psutil.STATUS_ZOMBIE for one in process.children()):
         pass
 
 

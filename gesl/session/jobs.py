@@ -21,9 +21,10 @@ _running = threading.local()
 
 def publish(result: Any) -> None:
     """From within a job's work: hand the page a result so far."""
-    _running.job.result = result
-    _running.job.updates += 1
-    _running.job.has_news.set()
+    job = _running.job
+    with job.news:
+        job.result, job.updates = result, job.updates + 1
+        job.news.notify_all()
 
 
 class Job:
@@ -36,7 +37,7 @@ class Job:
         self.refusal: InputError | None = None
         self.updates = 0
         self.cancelled = self.abandoned = False
-        self.ended, self.has_news = threading.Event(), threading.Event()
+        self.ended, self.news = threading.Event(), threading.Condition()
         self._work: Callable[[], Any] | None = work
         self._is_awaited, self._budget = is_awaited, limits
 
@@ -78,8 +79,14 @@ class Job:
             self.error = f"GESL Explorer itself failed ({type(error).__name__}). The server's log has the details."
         finally:
             self._work = None
-            self.ended.set()
-            self.has_news.set()
+            with self.news:
+                self.ended.set()
+                self.news.notify_all()
+
+    def has_news(self, updates_seen: int, patience: float) -> bool:
+        """Whether it stops, or has more to show, within so many seconds."""
+        with self.news:
+            return self.news.wait_for(lambda: not self.active or self.updates != updates_seen, patience)
 
     @property
     def stage(self) -> str:

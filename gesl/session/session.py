@@ -30,7 +30,7 @@ from gesl.triaging.results import Triage
 from gesl.triaging.steps import triage
 
 # Work that nobody has asked for lets the page and the browser draw first.
-DRAWING_SECONDS = 0.8
+DRAWING_SECONDS = 0.5
 _VIEWS_SHARE = 0.015  # of the memory budget
 
 

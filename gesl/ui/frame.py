@@ -25,7 +25,7 @@ _OPENING = {"demo": "dna", "method": "profiles"}
 def _advance(session: Session, **wanted: bool) -> None:
     field = session.jobs.get("field")
     if (job := session.advance(**wanted)) is not None and job.active:
-        job.has_news.wait(_QUICK_SECONDS * (2 if session.earlier_result else 1))
+        job.has_news(0, _QUICK_SECONDS * (2 if session.earlier_result else 1))
         session.advance(**wanted)
     if (started := session.jobs.get("field")) and started is not field:
         started.ended.wait(_QUICK_SECONDS)

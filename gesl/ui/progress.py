@@ -1,6 +1,7 @@
 """Jobs as a page shows them: a bar that can be cancelled, and a button that starts one."""
 
 from collections.abc import Callable
+from itertools import chain, repeat
 from typing import Any
 
 import streamlit as st
@@ -9,18 +10,31 @@ from gesl.session.jobs import FITS, STUDIES, Job
 from gesl.ui.blocks import EndOfPage, say, this_session
 
 _POLL_SECONDS = 0.15
+_LISTENING_SECONDS = 0.4
 _WAIT_SECONDS = 1.5
 
 
+def _listener(job: Job, updates_seen: int) -> Callable[[], None]:
+    """For a fragment: draws the page anew when the job ends, or has more to show.
+
+    Each poll makes the browser go over the whole page. So those after the page's own drawing stay to listen.
+    """
+    patience = chain([0], repeat(_LISTENING_SECONDS))
+
+    def listen() -> None:
+        if job.has_news(updates_seen, next(patience)):
+            st.rerun()
+
+    return listen
+
+
 def follow(job: Job, name: str, lead: str = "") -> None:
-    """The page is drawn anew when the job ends, or has more to show than it had at this call."""
-    _bar(job, job.updates, name, lead)
+    _bar(job, _listener(job, job.updates), name, lead)
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def _bar(job: Job, updates_seen: int, name: str, lead: str) -> None:
-    if not job.active or job.updates != updates_seen:
-        st.rerun()
+def _bar(job: Job, listen: Callable[[], None], name: str, lead: str) -> None:
+    listen()
     ahead = FITS.ahead_of(job) + STUDIES.ahead_of(job)
     stage = job.stage or "Waiting for a turn" + (f", with {ahead} ahead" if ahead else "")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"progress-{name}"):
@@ -70,13 +84,12 @@ def so_far(job: Job | None, name: str, text: str) -> Any:
         return None
     updates, is_active, result = job.updates, job.active, job.result
     if is_active:
-        _line(job, updates, name, text)
+        _line(_listener(job, updates), name, text)
     return result
 
 
 @st.fragment(run_every=2 * _POLL_SECONDS)
-def _line(job: Job, updates_seen: int, name: str, text: str) -> None:
-    if not job.active or job.updates != updates_seen:
-        st.rerun()
+def _line(listen: Callable[[], None], name: str, text: str) -> None:
+    listen()
     with st.container(key=f"progress-{name}"):
         say(text, "hint")

@@ -61,6 +61,22 @@ def test_a_failure_is_told_and_keeps_the_results_so_far():
     assert "ZeroDivisionError" in fault.error
 
 
+def test_a_listener_hears_of_each_result_and_of_the_end():
+    gate = threading.Semaphore(0)
+
+    def work():
+        gate.acquire(timeout=WAIT)
+        yield "half"
+        gate.acquire(timeout=WAIT)
+
+    job = submitted(Queue(1), work)
+    for updates_seen in (0, 1):
+        assert not job.has_news(updates_seen, 0.01)
+        gate.release()
+        assert job.has_news(updates_seen, WAIT)
+        assert job.active == (updates_seen == 0)
+
+
 def test_the_cache_drops_what_was_used_longest_ago():
     cache, computed = Cache(350_000), []
     for key in "abcadab":
