@@ -19,7 +19,7 @@ function templateOf(holder) {
       font,
       paper_bgcolor: ground,
       plot_bgcolor: ground,
-      margin: { pad: 8 },
+      margin: { pad: 3 }, // taken from the room between tick labels and axis titles
       hoverlabel: { bgcolor: ground, bordercolor: "#8a8f98", font },
       xaxis: { ...axis, showgrid: false, zeroline: false },
       yaxis: axis,

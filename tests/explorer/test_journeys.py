@@ -47,7 +47,8 @@ def test_a_word_list_with_changed_settings_fills_every_page(visit, tmp_path):
     assert accuracy in subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True)
 
     visitor.go("Costs")
-    assert visitor.plot()[1]["points"] == model.similarity_.learned_.size
+    painted = "plot => plot._fullData[0].z.flatMap(row => [...row]).filter(Number.isFinite).length"
+    assert visitor.main.locator(".js-plotly-plot").first.evaluate(painted) == model.similarity_.learned_.sum()
     for label, text in (("From", "nation"), ("To", "notion")):
         visitor.main.get_by_label(label, exact=True).fill(text)
         visitor.page.keyboard.press("Enter")
