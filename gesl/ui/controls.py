@@ -1,6 +1,5 @@
 """The sidebar: the data, the method and its settings. The session holds the values, and the widgets mirror them."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -14,33 +13,10 @@ from gesl.models.estimator import settings_of
 from gesl.session.session import Session
 from gesl.session.versions import Origin, Version
 from gesl.settings import AIMS, AUTO, Setting, capitalised
-from gesl.ui.blocks import Palette, in_address, telling, this_session
+from gesl.ui.blocks import Palette, in_address, this_session
+from gesl.ui.widgets import mirrored
 
 _MOST_SEGMENTS = 3
-
-
-def mirrored(
-    widget: Callable[..., Any], name: str, value: Any, store: Callable[[Any], None], /, **options: Any
-) -> None:
-    """A widget that shows `value`, whoever set it, and hands the visitor's changes to `store`.
-
-    A value from elsewhere gets a new widget, and the old one is no longer heard. Otherwise a request that the browser
-    had already sent would bring the old value back, as if the visitor had chosen it.
-    """
-    counts = st.session_state.setdefault("replaced widgets", Counter())
-    if st.session_state.get(f"{name}-{counts[name]}", value) != value:
-        counts[name] += 1
-    key = f"{name}-{counts[name]}"
-    if widget == st.selectbox:
-        options["index"] = list(options["options"]).index(value)
-    else:
-        options.setdefault("default" if widget in (st.segmented_control, st.multiselect) else "value", value)
-
-    def changed() -> None:
-        if key == f"{name}-{counts[name]}":
-            telling(store)(st.session_state[key])
-
-    widget(key=key, on_change=changed, **options)
 
 
 def data_choice(session: Session) -> None:

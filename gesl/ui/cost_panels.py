@@ -25,10 +25,10 @@ from gesl.ui.blocks import (
     told_errors,
 )
 from gesl.ui.charts import chart
-from gesl.ui.controls import mirrored
 from gesl.ui.frame import section
 from gesl.ui.items import legend, script_markup, show_script
 from gesl.ui.picks import current_pick, on_edit, set_pick
+from gesl.ui.widgets import mirrored
 
 _RANKED = 40
 _EXAMPLE_PAIRS = 6

@@ -17,11 +17,11 @@ from gesl.kinds.reading import KIND_NAMES
 from gesl.session.session import Session
 from gesl.session.versions import PASTED, Origin, Upload
 from gesl.ui.blocks import notices, say, this_session
-from gesl.ui.controls import mirrored
 from gesl.ui.frame import section
 from gesl.ui.progress import follow
 from gesl.ui.roles import options_for, role_picker
 from gesl.ui.visits import where_kept
+from gesl.ui.widgets import mirrored, uploader
 
 _FORMS = (
     "Tables (CSV, TSV, Excel, JSON, Parquet, ARFF, LIBSVM), lists, sequences (FASTA, FASTQ, alignments), trees "
@@ -60,34 +60,21 @@ def _read(session: Session, origin: Origin) -> None:
     session.read(origin).ended.wait(_WAIT_SECONDS)
 
 
-def _upload(session: Session, key: str) -> None:
-    if files := uploaded(st.session_state[key]):
-        # An emptied uploader takes the next files as new data, not as more of these.
-        st.session_state["uploads"] += 1
-        _read(session, Origin(files))
-
-
 def _paste(session: Session) -> None:
     _read(session, Origin(((PASTED, st.session_state["pasted"].encode(errors="replace")),)))
 
 
 def intake(session: Session) -> None:
-    count = st.session_state.setdefault("uploads", 0)
+    def take(given: Any) -> None:
+        _read(session, Origin(uploaded(given)))
+
     files, folder, paste = st.tabs(["Upload files", "Upload a folder", "Paste text"])
-    many: Any
     for tab, label, many in (
         (files, "Files", True),
         (folder, "A folder with a sub-folder for each class", "directory"),
     ):
-        key = f"upload {many} {count}"
-        tab.file_uploader(
-            label,
-            accept_multiple_files=many,
-            key=key,
-            on_change=_upload,
-            args=(session, key),
-            label_visibility="collapsed",
-        )
+        with tab:
+            uploader(label, f"upload {many}", take, accept_multiple_files=many, label_visibility="collapsed")
     files.caption(f"{_FORMS} {where_kept()}")
     folder.caption("A folder with one file or one sub-folder for each class.")
     with paste.form("paste", border=False):
@@ -273,14 +260,12 @@ def class_editor(session: Session) -> None:
 
 def noted_upload(label: str, key: str, *, in_order_given: bool = False, **options: Any) -> tuple[Upload, ...]:
     """The last files given here, even after a page switch, which empties an uploader."""
-    notes, count = this_session().notes, st.session_state.setdefault(f"{key} count", 0)
+    notes = this_session().notes
 
-    def note() -> None:
-        given = st.session_state[f"{key} {count}"]
+    def note(given: Any) -> None:
         notes[key] = tuple((file.name, file.getvalue()) for file in given) if in_order_given else uploaded(given)
-        st.session_state[f"{key} count"] += 1
 
-    st.file_uploader(label, accept_multiple_files=True, key=f"{key} {count}", on_change=note, **options)
+    uploader(label, key, note, accept_multiple_files=True, **options)
     if files := notes.get(key, ()):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say(f"In use: {listed(name for name, _ in files)}", "small")

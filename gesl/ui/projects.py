@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -14,8 +15,8 @@ from gesl.session.session import Session
 from gesl.session.store import Listed, bytes_text
 from gesl.ui.arrival import enter, start_afresh
 from gesl.ui.blocks import Markup, download, element, notices, say, telling, this_session
-from gesl.ui.controls import mirrored
 from gesl.ui.visits import TABS, the_keeper, where_kept
+from gesl.ui.widgets import mirrored, uploader
 
 _MOST_OFFERED, _MOST_LISTED = 8, 12
 
@@ -143,17 +144,13 @@ def project_list(session: Session) -> None:
 
 
 def project_opener() -> None:
-    key = f"project file {st.session_state.setdefault('project files', 0)}"
+    def open_file(file: Any) -> None:
+        with located(f"{file.name} cannot be opened"):
+            project = imported(file.getvalue())
+        project.name = project.title
+        enter(project).messages.append(f"Opened {file.name} as a new project.")
 
-    def open_file() -> None:
-        if (file := st.session_state[key]) is not None:
-            st.session_state["project files"] += 1
-            with located(f"{file.name} cannot be opened"):
-                project = imported(file.getvalue())
-            project.name = project.title
-            enter(project).messages.append(f"Opened {file.name} as a new project.")
-
-    st.file_uploader("A project file", key=key, on_change=telling(open_file), label_visibility="collapsed")
+    uploader("A project file", "project file", open_file, label_visibility="collapsed")
 
 
 def storage_note() -> None:

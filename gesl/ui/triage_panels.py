@@ -18,9 +18,9 @@ from gesl.session.versions import Origin, named_bytes
 from gesl.triaging.results import Evidence, Ref, Suspect, Triage
 from gesl.ui.blocks import Palette, element, say, table, table_downloads, telling, this_session, told_errors
 from gesl.ui.charts import chart
-from gesl.ui.controls import mirrored
 from gesl.ui.intake import noted_upload
 from gesl.ui.score_panels import breakdown_panel
+from gesl.ui.widgets import mirrored
 
 _SIGNS = {"fine": "✓", "note": "i", "warning": "!"}
 _KEEP, _DROP = "Keep it", "Drop it"

@@ -2,14 +2,34 @@
 
 import json
 import re
+import sys
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.explorer import files
+from tests.explorer.driver import Visitor, served
 
 pytestmark = pytest.mark.slow
+
+# The bar of a slow reading asks for news while the page still holds the earlier data's widgets.
+SLOW_SERVER = """
+import time, gesl.cli, gesl.ui.intake as intake
+from gesl.session.versions import Version
+read, draw = Version.of, intake.reading_options
+Version.of = staticmethod(lambda origin: time.sleep(0 if origin.demo else 2) or read(origin))
+intake.reading_options = lambda session: time.sleep(0.6) or draw(session)
+gesl.cli.main()
+"""
+
+
+def test_a_late_request_does_not_undo_an_upload(browser):
+    with served(command=(sys.executable, "-c", SLOW_SERVER, "app", "--no-browser", "--port")) as server:
+        visitor = Visitor(browser, f"{server.url}data").settle().upload(files.payload(*files.words()))
+        expect(visitor.main.locator(".say.title")).to_have_text(files.words()[0])
+        assert visitor.settle().go("Train").go("Data").figure("Items") == "400"
+        visitor.context.close()
 
 
 @pytest.mark.parametrize(
