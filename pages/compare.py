@@ -7,12 +7,14 @@ from gesl.papers.design import rivals_of, studies_for
 from gesl.plot.comparison import accuracy_curves, size_curves
 from gesl.ui.blocks import EndOfPage, say, table_downloads, this_session
 from gesl.ui.charts import chart
+from gesl.ui.controls import ignore_settings
 from gesl.ui.frame import heading, where_next
 from gesl.ui.progress import on_request
 from gesl.ui.vector_panels import metric_rivals
 
 session = this_session()
 heading("Compare", "One split can mislead. These are the paper's studies, repeated on your data with your settings.")
+ignore_settings([session.request.method.along])
 parts, request, kind = session.parts, session.request.whole_path, session.data.kind
 studies = {study.title: study for study in studies_for(request.method, kind)}
 titles = [*studies, "All the metrics"] if session.data.features else list(studies)

@@ -1,6 +1,6 @@
 """The sidebar: the data, the method and its settings. The session holds the values, and the widgets mirror them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import streamlit as st
@@ -17,6 +17,7 @@ from gesl.ui.blocks import Palette, in_address, this_session
 from gesl.ui.widgets import mirrored
 
 _MOST_SEGMENTS = 3
+_IGNORED = "ignored settings"
 
 
 def data_choice(session: Session) -> None:
@@ -93,15 +94,18 @@ def aim_controls(session: Session) -> None:
         _control(session, session.request, setting)
 
 
-def settings_controls(
-    session: Session, *, with_path: bool = True, with_field: bool = False, with_dials: bool = True
-) -> None:
+def ignore_settings(names: Collection[str | None]) -> None:
+    """A page names the settings that change nothing on it, and their controls are disabled."""
+    st.session_state[_IGNORED] = names
+
+
+def settings_controls(session: Session, *, with_field: bool = False, with_dials: bool = True) -> None:
     method, titles = session.request.method, {one.name: one.title for one in methods_for(session.data.kind)}
 
     def controls(rare: bool) -> None:
         for setting in method.settings:
             if setting.options and setting.rare == rare:
-                _control(session, session.request, setting, disabled=setting.name == method.along and not with_path)
+                _control(session, session.request, setting, disabled=setting.name in st.session_state[_IGNORED])
 
     with st.sidebar:
         options = {"label": "Method", "options": list(titles), "format_func": titles.get, "help": method.about}

@@ -12,7 +12,7 @@ from gesl.session.session import Session
 from gesl.ui.address import write_address
 from gesl.ui.arrival import attend, save_visit
 from gesl.ui.blocks import EndOfPage, say, told_errors
-from gesl.ui.controls import data_choice, settings_controls
+from gesl.ui.controls import data_choice, ignore_settings, settings_controls
 from gesl.ui.launch import Start, started_with
 from gesl.ui.projects import project_notices
 
@@ -51,13 +51,12 @@ def show_page(page: Any) -> None:
             for message in messages:
                 say(str(message), "error" if isinstance(message, InputError) else "notice")
             project_notices(session, with_offer=with_data)
+        ignore_settings(())
         with suppress(EndOfPage), told_errors():
             page.run()
         # Drawn by the frame, the controls stay through a page switch. Drawn last, they are never behind the page.
         if with_method:
-            settings_controls(
-                session, with_path=name != "compare", with_field=name == "workbench", with_dials=name != "try-it"
-            )
+            settings_controls(session, with_field=name == "workbench", with_dials=name != "try-it")
 
 
 def heading(title: str, about: str) -> None:

@@ -18,6 +18,7 @@ from gesl.triaging.pair_results import PairComparison
 from gesl.triaging.pairs import compare_pairs
 from gesl.ui.blocks import Markup, Palette, download, marked, notices, say, table
 from gesl.ui.charts import chart
+from gesl.ui.controls import ignore_settings
 from gesl.ui.cost_panels import cost_explorer, script_playground
 from gesl.ui.frame import section
 from gesl.ui.intake import noted_upload
@@ -63,15 +64,16 @@ def _reading_options(session: Session, upload: tuple[Upload, ...]) -> dict[str, 
 
 
 def from_pairs(session: Session) -> None:
+    request = session.request
+    heeded = _PAIR_SETTINGS if request.method.name == "gesl" else ()
+    ignore_settings([name for name in request.settings if name not in heeded])
     label = "A table of pairs, such as misspellings and corrections. A third column may say which are alike."
     if not (upload := noted_upload(label, _UPLOAD)):
         return
-    options, request = _reading_options(session, upload), session.request
+    options = _reading_options(session, upload)
     with st.expander("Score on other pairs, not on a held-out fifth"):
         test = noted_upload("Test pairs, in the same columns", "test pairs file")
-    settings = {
-        name: value for name, value in request.changed if name in _PAIR_SETTINGS and request.method.name == "gesl"
-    }
+    settings = {name: value for name, value in request.changed if name in heeded}
 
     def learn() -> tuple[Pairs, PairComparison, Dataset, list[str]]:
         pairs, held_out = read_pairs(_opened(upload), **options), read_pairs(_opened(test), **options) if test else None

@@ -39,3 +39,15 @@ def test_triage_leads_from_a_file_of_pairs_to_their_comparison():
     assert "seems to hold pairs" in tab.text
     assert tab.click("Compare methods on these pairs").session.notes["pairs file"] == (file,)
     assert gesl.compare_pairs(as_pairs(scans(40))).answer in tab.go("own_costs", own="Learn from pairs").text
+
+
+def test_only_the_dials_that_a_page_heeds_can_be_moved():
+    def live(tab):
+        return {one.key.split("-")[1] for one in tab.app.sidebar.select_slider if not one.disabled}
+
+    tab = Tab()
+    every = live(tab.go("train"))
+    assert {"beta", "eta_gamma", "alpha", "lam"} <= every
+    assert live(tab.go("own_costs", own="Learn from pairs")) == {"beta", "eta_gamma", "blend"}
+    assert live(tab.go("compare")) == every - {"lam"}
+    assert live(tab.go("own_costs", own="Bring a matrix")) == every
