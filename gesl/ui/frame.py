@@ -35,6 +35,7 @@ def show_page(page: Any) -> None:
     """The session moves on here and in widgets' callbacks, and never while a page is drawn."""
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
+    st.html(f"<script>{(ASSETS / 'history.js').read_text()}</script>", unsafe_allow_javascript=True)
     name = page.url_path or "workbench"  # the default page's address is empty
     with_data = not name.startswith("lesson")
     with_method = with_data and name not in ("data", "triage", "projects")

@@ -229,3 +229,14 @@ def test_triages_winner_opens_with_one_click(visit):
     title = button.inner_text().removeprefix("Open ").removesuffix(" in the explorer")
     button.click()
     visitor.sees(f"{title} accuracy")
+
+
+def test_one_press_of_back_undoes_one_action(visit):
+    visitor = visit("train?demo=peptides&beta=0.01&lam=0.1&seed=0").sees("Run 1").settle()
+    visitor.page.get_by_text("More settings").click()
+    for act in (lambda: visitor.click("Reset the settings"), lambda: visitor.go("Data")):
+        address = visitor.page.url
+        act()
+        expect(visitor.page).not_to_have_url(address)
+        visitor.settle().page.go_back()
+        assert visitor.settle().page.url == address
