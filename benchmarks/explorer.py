@@ -21,13 +21,14 @@ import psutil
 
 from benchmarks.tables import print_table
 from gesl.session.session import DRAWING_SECONDS
-from tests.explorer.driver import ROOT, Server, Visitor, chromium, served
+from tests.explorer.driver import PATIENCE, ROOT, Server, Visitor, chromium, served
 
 RELEASE = "0dc19f6"
 DEMOS = ("words", "digits", "glycans")
 ROWS = ("starts", "moves", "predict", "visitors")
 PAGES = ("Guarantees", "Costs", "ϕ-space")
 VISITORS = 20
+ROUNDS = 3
 
 _MAIN = "[data-testid=stMain]"
 _PANELS = [f".st-key-panel-{name}" for name in ("costs", "space", "accuracy", "points", "guarantees")]
@@ -170,6 +171,7 @@ def time_moves(side: Side, server: Server, visitor: Visitor) -> None:
 
 def time_predict(ours: Side, released: Side) -> None:
     """Both read one model, which the release saved. The first round may compile, and does not count."""
+    released.scratch.mkdir(exist_ok=True)
     model, items = released.scratch / "model.json", released.scratch / "items.jsonl"
     released.gesl("fit", f"demo:{ours.demo}", "--lam", 10, "-o", model)
     items.write_text("".join(released.gesl("convert", f"demo:{ours.demo}").splitlines(keepends=True)[:100]))
@@ -188,6 +190,7 @@ def count_fits(browser: Any, side: Side) -> int:
         for visitor in visitors:
             visitor.page.goto(f"{server.url}?demo={side.demo}&beta={_LINKED_BETA}", wait_until="commit")
         for visitor in visitors:
+            visitor.page.set_default_timeout(VISITORS * PATIENCE)  # all the tabs share the cores with the fit
             _until_drawn(visitor, {_ACCURACY: ""}, _PANELS)
             visitor.context.close()
         return server.log.count(f"fit {_LINKED_BETA};")
@@ -227,10 +230,11 @@ def measured(browser: Any, release: Path, demo: str, rows: Sequence[str]) -> Ite
         scratch = Path(name)
         ours, released = Side(ROOT, demo, scratch / "ours"), Side(release, demo, scratch / "released")
         bare = Side(scratch, demo, scratch)
-        released.scratch.mkdir()
-        if {"starts", "moves"} & {*rows}:
+        # The sides take turns, since a machine's speed drifts.
+        for _ in range(ROUNDS if {"starts", "moves"} & {*rows} else 0):
             time_bare_page(browser, bare)
             for side in (ours, released):
+                shutil.rmtree(side.scratch, ignore_errors=True)
                 if "starts" in rows:
                     with timed_start(browser, side, "first"):
                         pass
