@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 
 from gesl import limits
-from gesl.cache import bytes_of
+from gesl.cache import Cache, bytes_of, caching
 from gesl.choices import MEASURES
 from gesl.errors import InputError, check_choice, located, quoted
 from gesl.kinds.reading import Reading
@@ -198,10 +198,11 @@ def models_from_rows(rows: Sequence[Any], most_bytes: int) -> list[Any]:
     """A short row can stand for a large array, so the estimators are weighed as they come."""
     estimators: list[Any] = []
     counted_already: set[int] = set()
-    for row in rows:
-        estimators.append(_load_fitted(row, estimators.__getitem__))
-        if (most_bytes := most_bytes - bytes_of(estimators[-1], counted_already)) < 0:
-            raise InputError("Its models would take more memory than the budget allows.")
+    with caching(Cache()):  # the models of a path have most of their points in common
+        for row in rows:
+            estimators.append(_load_fitted(row, estimators.__getitem__))
+            if (most_bytes := most_bytes - bytes_of(estimators[-1], counted_already)) < 0:
+                raise InputError("Its models would take more memory than the budget allows.")
     return estimators
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import gesl
 from gesl.inspection import runs
-from gesl.methods import methods_for
+from gesl.methods import method_named, methods_for
 from gesl.model_file import models_as_rows, to_json
 from gesl.model_selection.splits import Parts
 from gesl.models.protocols import similarity_of
@@ -115,6 +115,16 @@ def test_a_curve_holds_its_similarity_once_with_its_pairs(full):
     assert np.array_equal(
         curve_from(curve_bytes(curve)).models[3].similarity_.pairs_, curve.models[0].similarity_.pairs_
     )
+
+
+def test_a_loaded_curve_holds_each_tree_once():
+    trees = [gesl.Tree.parse(f"{{r{{{'ab'[n % 2]}}}{{x{n % 7}{{y{n % 5}}}}}}}") for n in range(60)]
+    parts = Parts.of(gesl.Dataset(trees, [*"ab"] * 30, "trees"), 0)
+    fresh = runs.curve_for(runs.Request(*parts.key, method_named("gesl", "trees")), parts)
+    back = curve_from(curve_bytes(fresh))
+    points = [tree for model in back.models for tree in model.reasonable_items_]
+    assert points == [tree for model in fresh.models for tree in model.reasonable_items_]
+    assert len({*map(id, points)}) == len({*points}) < len(points)
 
 
 def tampered(content, change):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from gesl.cache import cached
 from gesl.edit.items import as_items
 from gesl.edit.tree import Tree
 from gesl.errors import Code, InputError, Notice
@@ -45,11 +46,15 @@ def _items(items: Items) -> object:
     return [{"tree": str(item)} if isinstance(item, Tree) else item for item in items]
 
 
+def _load_tree(text: str) -> Tree:
+    return cached(("tree", text), lambda: Tree.parse(text))
+
+
 def _load_items(saved: Any) -> Items:
     if isinstance(saved, dict):
         missing = np.array([cell is None for cell in saved["values"]], bool).reshape(saved["shape"])
         return np.where(missing, np.nan, _load_array(saved | {"values": [v or 0 for v in saved["values"]]}, float))
-    return as_items([Tree.parse(item["tree"]) if isinstance(item, dict) else item for item in saved])
+    return as_items([_load_tree(item["tree"]) if isinstance(item, dict) else item for item in saved])
 
 
 def _labels(labels: np.ndarray) -> dict[str, object]:
